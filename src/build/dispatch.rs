@@ -69,7 +69,7 @@ pub fn build_jury(
     source: &Source,
     package: &Package,
 ) -> Result<Program> {
-    let package = package.constants_only();
+    let package = package.for_helpers();
     let options = BuildOptions::for_jury(Some(&package));
     let built = if let Source::Path(path) = source
         && let Some(folder) = scripts::folder_with_scripts(path)

@@ -32,6 +32,7 @@ mod warm_runner;
 pub use checktestdata::build_checktestdata;
 pub use compile::build_smoke_test;
 pub use dispatch::{build, build_helper, build_jury};
+pub use files::{FileMap, write_files, write_into_scratch};
 pub use options::BuildOptions;
 pub use package::{Package, is_include_folder};
 pub use program::{Built, Program, SourceLine};

@@ -46,6 +46,20 @@ impl<'a> BuildOptions<'a> {
         }
     }
 
+    /// The package, if the source is its own and so may use all that it offers.
+    pub(super) fn own_package(&self) -> Option<&'a Package> {
+        if self.is_from_jury {
+            self.package
+        } else {
+            None
+        }
+    }
+
+    /// The content of the header at `path`, if it is one that the program's own package generates.
+    pub(super) fn generated_header(&self, path: &Path) -> Option<&'a String> {
+        self.own_package()?.generated_headers.get(path)
+    }
+
     /// Whether `path` must stay out of the program's sandbox.
     pub(super) fn forbids(&self, path: &Path) -> bool {
         let is_foreign = |upload: &Path| {

@@ -52,7 +52,7 @@ pub fn pack_jury(
     source: &Source,
     package: &Package,
 ) -> Result<SourceBundle> {
-    let package = package.constants_only();
+    let package = package.for_helpers();
     let options = BuildOptions::for_jury(Some(&package));
     let content = if let Source::Path(path) = source
         && let Some(folder) = scripts::folder_with_scripts(path)

@@ -5,11 +5,17 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// The parts of an ICPC problem package that affect builds. The default adds nothing.
+/// The parts of a problem package that affect builds. The default adds nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Package {
     /// The `include/` folder, whose files are added to every submission.
     pub include_folder: Option<PathBuf>,
+    /// Whether a submission that has a `main` does without those files.
+    pub driver_is_optional: bool,
+    /// Folders of headers that the jury's programs may include.
+    pub library_folders: Vec<PathBuf>,
+    /// Headers that the format's own tools would write for the jury's programs, by their real paths.
+    pub generated_headers: BTreeMap<PathBuf, String>,
     /// The `constants:` of `problem.yaml`, by `name` and by `name.variant`.
     pub constants: BTreeMap<String, String>,
     /// Whether its time limit was set with PyPy in mind, so that Python should run with that.
@@ -24,10 +30,12 @@ impl Package {
         String::from_utf8_lossy(&self.substitute_constants_in_bytes(text.into())).into_owned()
     }
 
-    /// The package as its own checkers and validators see it.
-    pub(super) fn constants_only(&self) -> Self {
+    /// The package as its own checkers, validators and generators see it.
+    pub fn for_helpers(&self) -> Self {
         Self {
             constants: self.constants.clone(),
+            library_folders: self.library_folders.clone(),
+            generated_headers: self.generated_headers.clone(),
             ..Self::default()
         }
     }

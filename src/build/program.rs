@@ -14,7 +14,7 @@ use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// What a runtime such as the JVM takes besides its heap.
 const RUNTIME_OVERHEAD_MIB: u64 = 56;
@@ -244,6 +244,16 @@ impl Program {
         self.original_names
             .keys()
             .filter(|name| !is_library_file(name))
+    }
+
+    /// Its own sources, each under its author's name with its path in the cache.
+    pub fn source_files(&self) -> impl Iterator<Item = (&str, PathBuf)> {
+        self.own_files().map(|staged| {
+            (
+                self.original_names[staged].as_str(),
+                self.entry.path.join(staged),
+            )
+        })
     }
 
     /// All of its own sources that are UTF-8 and surely part of it, one after another.

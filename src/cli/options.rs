@@ -123,7 +123,7 @@ pub struct RuleOptions {
     #[arg(long, value_name = "PROGRAM")]
     interactor: Option<String>,
     /// How --checker and --interactor are called and answer [default: as the program's behaviour tells]
-    #[arg(long, value_name = "NAME", value_parser = one_of::<Protocol>(&["icpc", "testlib", "oj"]))]
+    #[arg(long, value_name = "NAME", value_parser = one_of::<Protocol>(&["icpc", "testlib", "oj", "cms"]))]
     protocol: Option<Protocol>,
     #[command(flatten)]
     files: FileOptions,

@@ -62,17 +62,50 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Exit> {
     Ok(Exit::Passed)
 }
 
-/// Runs the package's generators only if they make a sample, since showing needs no other case.
+/// Generates the samples that the package leaves out, and no other case.
 fn problem_with_samples(arguments: &Arguments, session: &Session) -> Result<Problem> {
-    let problem = match arguments.problem.as_ref().or(arguments.named.as_ref()) {
+    let mut problem = match arguments.problem.as_ref().or(arguments.named.as_ref()) {
         Some(name) => session.finder().named(name)?,
         None => session.finder().near(None)?,
     };
-    let is_generated_sample = |case: &Case| case.is_sample && problem.recipe.generates(&case.name);
-    if problem.cases().iter().any(is_generated_sample) {
-        return session
-            .loader()
-            .complete(problem, Completion::DataAndTimeLimit);
+    let mut samples = problem.clone();
+    samples.select_cases(|case| case.is_sample);
+    let is_sample = |name: &str| {
+        problem
+            .cases()
+            .iter()
+            .any(|case| case.is_sample && case.name == name)
+    };
+    samples
+        .recipe
+        .inputs
+        .retain(|generated| is_sample(&generated.case));
+    let lacks_inputs = !samples.recipe.inputs.is_empty();
+    // Polygon keeps the answers to its examples beside the statement.
+    let lacks_answers = samples.recipe.answers.is_some()
+        && problem.statement_files().values().any(|file| {
+            problem
+                .samples(Some(file))
+                .is_ok_and(|shown| shown.iter().any(|sample| sample.answer.is_none()))
+        });
+    if !lacks_inputs && !lacks_answers {
+        return Ok(problem);
+    }
+    match session.loader().complete(samples, Completion::Data) {
+        Ok(completed) => {
+            let places = problem.plan.cases.iter_mut().filter(|case| case.is_sample);
+            for (place, sample) in places.zip(completed.plan.cases) {
+                *place = Case {
+                    group: place.group,
+                    ..sample
+                };
+            }
+            problem.cache_entries = completed.cache_entries;
+        }
+        Err(error) if lacks_inputs || error.is_interrupted() => return Err(error),
+        Err(error) => session.warn(&format!(
+            "the samples are shown without their answers: {error}"
+        )),
     }
     Ok(problem)
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 /// Only equal releases work together. The last number changes with any type that travels.
-pub const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/3");
+pub const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/4");
 
 /// Asks a worker to judge one program on one problem.
 #[derive(Serialize, Deserialize)]

@@ -169,10 +169,14 @@ fn settings(
         points: _,
         comparison,
         checker_args,
+        checker_group,
         args,
     } = rules;
     let output_validator_args = if has_output_validator {
-        checker_args.clone()
+        let group_flag = checker_group
+            .iter()
+            .flat_map(|name| ["--group".to_owned(), name.clone()]);
+        checker_args.iter().cloned().chain(group_flag).collect()
     } else {
         default_validator_args(problem, *comparison)?
     };

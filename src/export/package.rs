@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::problem::{Problem, Rules};
 
 /// Folders that decide no verdict, or that mean the same in every version of the format.
-const COPIED_FOLDERS: &[&str] = &["attachments", "generators", "include", "solution"];
+const COPIED_FOLDERS: &[&str] = &["attachments", "generators", "solution"];
 /// The folders that the format requires, each with what a warning calls its content.
 const REQUIRED_FOLDERS: &[(&str, &str)] = &[
     ("statement", "statement"),
@@ -30,6 +30,9 @@ pub fn package(problem: &Problem) -> Result<Files> {
             for folder in COPIED_FOLDERS {
                 files.copy(folder, &problem.root.join(folder))?;
             }
+        }
+        if let Some(folder) = &problem.package.include_folder {
+            files.copy("include", folder)?;
         }
         validators::write_output_validator(problem, &origin, &mut files)?;
         validators::write_input_validators(problem, &mut files)?;
@@ -76,21 +79,29 @@ fn refuse_other_rules(problem: &Problem) -> Result<()> {
         memory_limit: _,
         output_limit: _,
         max_passes: _,
+        languages: _,
         // Only a `problem.yaml` can state these, and `problem_yaml` copies its keys.
         code_limit: _,
-        languages: _,
         checker_time_limit: _,
         checker_memory_limit: _,
         // It matters only to a testlib interactor without a checker, which `validators` refuses.
         comparison_is_declared: _,
         // `validators` refuses a testlib program that gives points.
         partial_scale: _,
+        // The 2025-09 format always lets it.
+        checker_sees_sources: _,
         // The cases are written as they are read, and `tribunal_yaml` keeps both keys.
         keep_bytes: _,
         encoding: _,
         input_file,
         output_file,
     } = &problem.plan.rules;
+    if !problem.package.generated_headers.is_empty() {
+        return Err(refusal(
+            problem,
+            "a problem whose programs need Library Checker's params.h",
+        ));
+    }
     if input_file.is_some() || output_file.is_some() {
         return Err(refusal(problem, "input or output through a named file"));
     }

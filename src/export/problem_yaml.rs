@@ -46,6 +46,10 @@ pub fn write(problem: &Problem, origin: &Origin, files: &mut Files) -> Result<()
     let mut keys = descriptive_keys(origin);
     keys.entry("uuid").or_insert(stable_uuid(problem).into());
     keys.insert("problem_format_version".into(), FORMAT_VERSION.into());
+    let languages = &problem.plan.rules.languages;
+    if !languages.is_empty() {
+        keys.entry("languages").or_insert(json!(languages));
+    }
     keys.insert("type".into(), kinds(problem).into());
     keys.insert("name".into(), titles(problem).into());
     keys.insert("limits".into(), limits(problem, origin)?);

@@ -70,7 +70,23 @@ pub fn write_output_validator(problem: &Problem, origin: &Origin, files: &mut Fi
     }
     if let Some(checker) = &checker {
         let start = add_jury_program(problem, "checker", checker, &mut scripts, files)?;
-        scripts.run += &format!("{start} {FILE_ARGUMENTS} >> \"$3/judgemessage.txt\" 2>&1\n");
+        if checker.protocol == Some(Protocol::Cms) {
+            return Err(refusal(
+                problem,
+                "a CMS checker, which may give part of a case's points,",
+            ));
+        }
+        let is_told_groups = problem
+            .cases()
+            .iter()
+            .any(|case| case.rules.checker_group.is_some());
+        let group_flag = if is_told_groups {
+            " ${4+\"$4\" \"$5\"}"
+        } else {
+            ""
+        };
+        scripts.run +=
+            &format!("{start} {FILE_ARGUMENTS}{group_flag} >> \"$3/judgemessage.txt\" 2>&1\n");
         scripts.run += &match checker.protocol {
             Some(Protocol::Testlib) => exit_unless_accepted(TESTLIB_REJECTIONS),
             Some(Protocol::Oj) => exit_unless_accepted(OJ_REJECTIONS),

@@ -1,12 +1,15 @@
-//! DMOJ's `init.yml`, as far as it names cases for plain comparison.
+//! DMOJ's `init.yml`, as far as it names cases for plain comparison and a signature grader.
 
+use super::drivers::Drivers;
 use super::errors::would_misjudge;
 use super::load_context::LoadContext;
-use super::{naming, pairs, plain};
+use super::{naming, pairs, plain, unused_keys};
 use crate::base::data::Data;
 use crate::base::error::Result;
 use crate::base::files::stays_within;
+use crate::base::units::Size;
 use crate::base::yaml::{self, Node};
+use crate::language::Languages;
 use crate::problem::{Case, Problem};
 use std::path::{Path, PathBuf};
 
@@ -16,9 +19,24 @@ const UNSUPPORTED_KEYS: &[&str] = &[
     "checker",
     "interactive",
     "custom_judge",
-    "signature_grader",
     "generator",
+    "symlinks",
 ];
+
+/// The keys that are read, and those that decide no verdict.
+const KNOWN_KEYS: &[&str] = &[
+    "archive",
+    "in",
+    "out",
+    "points",
+    "signature_grader",
+    "binary_data",
+    "output_limit_length",
+    "output_prefix_length",
+    "short_circuit",
+];
+
+const LARGEST_SOURCE: Size = Size::mib(16);
 /// The lists of cases, in judging order. `batched` holds the cases of one subtask.
 const CASE_LISTS: &[&str] = &["pretest_test_cases", "test_cases", "batched"];
 
@@ -30,7 +48,9 @@ struct InitYml<'a> {
     /// Empty if DMOJ is to find the cases by their names.
     cases: Vec<CaseFiles<'a>>,
     unsupported_key: Option<&'static str>,
-    has_subtasks: bool,
+    has_points: bool,
+    /// The keys of all entries.
+    keys: Vec<&'a str>,
 }
 
 struct CaseFiles<'a> {
@@ -51,12 +71,71 @@ pub fn load(root: &Path, context: &LoadContext<'_>) -> Result<Problem> {
         ..InitYml::default()
     };
     settings.add_entry(&document);
+    let read = |folder: &Path, context: &LoadContext<'_>| {
+        let mut problem = settings.to_problem(root, folder, context)?;
+        let rules = &mut problem.plan.rules;
+        rules.keep_bytes = document
+            .get("binary_data")
+            .map_or(Ok(false), Node::switch)?;
+        if let Some(length) = document.get("output_limit_length") {
+            rules.output_limit = Some(Size::bytes(length.whole_number()?.into()));
+        }
+        if let Some(grader) = document.get("signature_grader") {
+            read_driver(&mut problem, grader, folder, context)?;
+        }
+        Ok(problem)
+    };
     match &settings.archive {
-        Some(zip) => context.load_in_zip(&zip.find_in(root)?, |folder, context| {
-            settings.to_problem(root, folder, context)
-        }),
-        None => settings.to_problem(root, root, context),
+        Some(zip) => context.load_in_zip(&zip.find_in(root)?, read),
+        None => read(root, context),
     }
+}
+
+/// DMOJ compiles the `entry` beside a C or C++ submission, into which it includes the `header`. Unless
+/// `allow_main` is set, the submission's own `main` is renamed.
+fn read_driver(
+    problem: &mut Problem,
+    grader: &Node,
+    case_folder: &Path,
+    context: &LoadContext<'_>,
+) -> Result<()> {
+    let read = |key: &str| -> Result<(String, String)> {
+        let file = FileName::at(key, grader)
+            .ok_or_else(|| grader.mismatch(format!("must name its `{key}` file")))?;
+        let path = file
+            .find_in(&problem.root)
+            .or_else(|_| file.find_in(case_folder))?;
+        Ok((
+            file.name.to_owned(),
+            context.decoder.read(&path, LARGEST_SOURCE)?,
+        ))
+    };
+    let (entry_name, entry) = read("entry")?;
+    // A bare file name in quotes would be taken for the name that the submission must have.
+    let entry_name = format!("grader/{entry_name}");
+    let (header_name, header) = read("header")?;
+    let allows_main = grader.get("allow_main").map_or(Ok(false), Node::switch)?;
+    let rename_main = if allows_main {
+        ""
+    } else {
+        "#define main main_of_the_submission\n"
+    };
+    let mut drivers = Drivers::default();
+    for id in ["c", "cpp"] {
+        let language = Languages::builtin().named(id)?;
+        drivers.put(language, &header_name, header.clone().into());
+        drivers.put(
+            language,
+            &format!("main.{id}"),
+            format!("#define SIGNATURE_GRADER 1\n#line 1 {entry_name:?}\n{entry}").into(),
+        );
+        let unit = format!(
+            "#define SIGNATURE_GRADER 1\n#include {header_name:?}\n{rename_main}#include \"submission.{id}\"\n"
+        );
+        drivers.put(language, &format!("with_header.{id}"), unit.into());
+    }
+    problem.plan.rules.languages = drivers.languages();
+    drivers.install(problem, context)
 }
 
 impl<'a> InitYml<'a> {
@@ -70,7 +149,8 @@ impl<'a> InitYml<'a> {
         if let Some(key) = UNSUPPORTED_KEYS.iter().copied().find(is_stated) {
             self.unsupported_key = Some(key);
         }
-        self.has_subtasks |= entry.get("batched").is_some();
+        self.has_points |= entry.get("batched").is_some() || entry.get("points").is_some();
+        self.keys.extend(entry.entries().map(|(key, _)| key));
         if let Some(input) = FileName::at("in", entry) {
             let answer = FileName::at("out", entry);
             self.cases.push(CaseFiles { input, answer });
@@ -94,7 +174,9 @@ impl<'a> InitYml<'a> {
             let what = format!("a problem with DMOJ's `{key}`, which is not supported");
             problem.refusal = Some(would_misjudge(&root.join(FILE), &what));
         }
-        if self.has_subtasks {
+        let known = [KNOWN_KEYS, UNSUPPORTED_KEYS, CASE_LISTS].concat();
+        unused_keys::note(&mut problem, FILE, self.keys.iter().copied(), &known);
+        if self.has_points {
             problem.notes.push(format!(
                 "the points of {FILE} are not used, so the problem is passed or failed as a whole"
             ));

@@ -60,6 +60,22 @@ const DMOJ: Files = &[
     ("init.yml", "checker: standard\ntest_cases:\n- {in: a.1.in, out: a.1.out, points: 5}\n- batched:\n  - &x {in: a.1.in}\n  - *x\n"),
     ("a.1.in", "1\n"), ("a.1.out", "1\n"),
 ];
+#[rustfmt::skip]
+const CMS: Files = &[
+    ("task.yaml", "name: sum\ntime_limit: 0.5\nmemory_limit: 64\ninfile: ''\ntotal_value: 50\nn_input: 2\n"),
+    ("gen/GEN", "#ST: 30\n#COPY: gen/a.txt\n#ST: 70\n2 1 # small\n"), ("gen/a.txt", "1\n"),
+    ("gen/generator.py", ""), ("sol/solution.c", ""), ("sol/grader.c", ""), ("check/checker.c", ""),
+];
+#[rustfmt::skip]
+const HYDRO: Files = &[
+    ("config.yaml", "time: 1s\nmemory: 64m\nsubtasks:\n- {score: 30, type: sum, cases: [{input: 1.in, output: 1.out}]}\n- {if: [1], cases: [{input: 1.in, output: 1.out}]}\n"),
+    ("1.in", "1\n"), ("1.out", "1\n"),
+];
+#[rustfmt::skip]
+const LIBRARY_CHECKER: Files = &[
+    ("info.toml", "title = 'Sum'\ntimelimit = 2.0\n[[tests]]\nname = 'example.in'\nnumber = 1\n[[tests]]\nname = 'a.cpp'\nnumber = 2\n[[solutions]]\nname = 'correct.cpp'\nexpect = 'WA'\n[params]\nN = 1_000\n"),
+    ("gen/example_00.in", "1\n"), ("gen/a.cpp", ""), ("sol/correct.cpp", ""), ("checker.cpp", ""),
+];
 const CPH: Files = &[(
     ".cph/.a.cpp_0a.prob",
     r#"{"name":"Sum","timeLimit":2000,"memoryLimit":256,"srcPath":"C:\\a.cpp","input":{"type":"file","fileName":"in.txt"},"tests":[{"input":"1\r\n","output":"1"}]}"#,
@@ -127,7 +143,7 @@ fn icpc_packages() {
 
 #[test]
 fn other_layouts() {
-    [POLYGON, DMOJ, CPH, PLAIN]
+    [POLYGON, DMOJ, CMS, HYDRO, LIBRARY_CHECKER, CPH, PLAIN]
         .into_iter()
         .for_each(fuzz_folder);
 }

@@ -19,7 +19,7 @@ pub struct LoadContext<'a> {
     /// Whether a folder is a problem of its own. The table of formats knows, and a loader cannot
     /// import the table that imports it.
     pub is_problem_folder: fn(&Path) -> bool,
-    cache: &'a Cache,
+    pub cache: &'a Cache,
     /// The zips that the problem is being read from.
     open_zips: Vec<OpenZip>,
 }

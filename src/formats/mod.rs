@@ -10,6 +10,7 @@ mod contest;
 pub mod cph;
 mod discover;
 mod dmoj;
+mod drivers;
 mod errors;
 mod finder;
 mod folder;
@@ -17,6 +18,9 @@ mod folder;
 mod fuzz;
 mod hydro;
 mod icpc;
+#[cfg(test)]
+mod key_tests;
+mod library_checker;
 mod load;
 mod load_context;
 mod naming;
@@ -33,6 +37,7 @@ mod subtasks;
 mod table;
 mod tribunal_yaml;
 mod unsupported;
+mod unused_keys;
 mod watched_files;
 
 pub use bundled::is_bundled;

@@ -1,5 +1,6 @@
 //! The files of a problem's statement.
 
+use super::library_checker;
 use crate::base::error::Result;
 use crate::base::units::Size;
 use crate::problem::Problem;
@@ -73,8 +74,13 @@ impl Problem {
     }
 
     /// A statement's text. Polygon may keep it in a file for each section; `limit` holds for each.
-    pub fn statement_source(&self, file: &Path, limit: Size) -> Result<String> {
+    /// Library Checker keeps every `language` in one file.
+    pub fn statement_source(&self, file: &Path, language: &str, limit: Size) -> Result<String> {
         let mut source = self.decoder.read(file, limit)?;
+        if let Some(markdown) = library_checker::expanded_statement(self, file, &source, language)?
+        {
+            return Ok(markdown);
+        }
         if !file.ends_with("legend.tex") {
             return Ok(source);
         }

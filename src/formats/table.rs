@@ -1,13 +1,14 @@
 //! The package formats: how each is recognised, and what loads it.
 
 use super::load_context::LoadContext;
-use super::{cms, dmoj, icpc, polygon, tribunal_yaml, unsupported};
+use super::{cms, dmoj, icpc, library_checker, polygon, tribunal_yaml, unsupported};
 use crate::base::error::Result;
 use crate::problem::Problem;
 use std::path::Path;
 
 pub const ICPC: &str = "ICPC";
 pub const POLYGON: &str = "Polygon";
+const SINOL: &str = "sinol";
 
 pub struct Format {
     pub name: &'static str,
@@ -55,11 +56,11 @@ const FORMATS: &[Format] = &[
     },
     Format {
         name: "Library Checker",
-        markers: &[&["info.toml", "gen/"]],
-        load: unsupported::load_library_checker,
+        markers: &[&[library_checker::FILE, "gen/"]],
+        load: library_checker::load,
     },
     Format {
-        name: "sinol",
+        name: SINOL,
         markers: &[&["prog/", "in/"], &["prog/", "config.yml"]],
         load: unsupported::load_sinol,
     },
@@ -72,6 +73,7 @@ pub fn format_of(folder: &Path) -> Option<&'static Format> {
     FORMATS
         .iter()
         .find(|format| format.markers.iter().any(has_all))
+        .filter(|format| format.name != SINOL || unsupported::has_sinol_files(folder))
 }
 
 pub fn is_icpc_package(folder: &Path) -> bool {
@@ -117,7 +119,11 @@ mod tests {
     fn no_format_is_hidden_by_an_earlier_one() {
         for format in FORMATS {
             for paths in format.markers {
-                assert_eq!(recognised(paths), Some(format.name), "{paths:?}");
+                let mut paths = paths.to_vec();
+                if format.name == SINOL {
+                    paths.push("prog/sumchk.cpp");
+                }
+                assert_eq!(recognised(&paths), Some(format.name), "{paths:?}");
             }
         }
     }

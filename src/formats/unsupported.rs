@@ -2,7 +2,7 @@
 //! without their limits, their checker or most of their cases.
 
 use super::errors::{first_few, would_misjudge};
-use super::folder::entries;
+use super::folder::{Entry, entries};
 use super::load_context::LoadContext;
 use super::plain;
 use crate::base::error::Result;
@@ -28,9 +28,16 @@ pub fn load_terry(root: &Path, context: &LoadContext<'_>) -> Result<Problem> {
     refused("a Terry task", &["task.yaml", "managers/"], root, context)
 }
 
-pub fn load_library_checker(root: &Path, context: &LoadContext<'_>) -> Result<Problem> {
-    let files = ["info.toml", "checker.cpp", "grader/"];
-    refused("a Library Checker problem", &files, root, context)
+/// Whether a folder with a `prog/` has what only sinol would put there. Anybody's may have that name.
+pub fn has_sinol_files(root: &Path) -> bool {
+    let is_jury_program = |entry: &Entry| {
+        let stem = entry.name.split('.').next().unwrap_or_default();
+        ["chk", "soc", "ingen", "inwer", "lib"]
+            .iter()
+            .any(|role| stem.ends_with(role))
+    };
+    root.join("config.yml").is_file()
+        || entries(&root.join("prog")).is_ok_and(|files| files.iter().any(is_jury_program))
 }
 
 /// The folder's plain cases, for a user who goes on to say how to judge them. `deciding_paths` are the

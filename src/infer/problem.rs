@@ -25,7 +25,7 @@ pub fn infer_for_problem(problem: &Problem) -> Result<Option<(PathBuf, Inference
         return Err(Error::in_file(&file, "a spec cannot be read from a PDF")
             .help("paste its text into statement.txt, or write the spec"));
     };
-    let source = source_with_constants(problem, &file)?;
+    let source = source_with_constants(problem, &file, "en")?;
     let inference = infer(&source, markup, &sample_inputs(problem, &file)?)
         .map_err(|too_deep| too_deep.in_file(&file))?;
     Ok(Some((file, inference)))

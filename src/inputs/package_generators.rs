@@ -5,10 +5,10 @@ use crate::base::error::{Result, ResultExt};
 use crate::base::files::short_path;
 use crate::base::parallel;
 use crate::base::text::clipped;
-use crate::build::{self, BuildOptions, Program, Runner, Source};
+use crate::build::{self, BuildOptions, Package, Program, Runner, Source};
 use crate::context::Context;
 use crate::judge::{Helper, Role, open_written_file};
-use crate::problem::{GeneratedCase, Recipe};
+use crate::problem::{GeneratedCase, Problem, Recipe};
 use crate::store::cache::Entry;
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -22,11 +22,12 @@ pub const FULL_PACKAGE_HELP: &str =
 /// A cache entry with a file for each generated case, under the case's name.
 pub fn generate_inputs(
     context: &Context<'_>,
-    problem_id: &str,
+    problem: &Problem,
     recipe: &Recipe,
     jobs: usize,
 ) -> Result<Entry> {
-    let generators = build_generators(context, problem_id, recipe, jobs)?;
+    let problem_id = &problem.id;
+    let generators = build_generators(context, problem, recipe, jobs)?;
     let mut key = Digester::new("inputs 2");
     key.value(&recipe.tidies_inputs);
     // A command that writes several cases runs once.
@@ -78,6 +79,7 @@ pub fn build_package_program(
     role: &str,
     path: &Path,
     language: Option<&str>,
+    package: &Package,
 ) -> Result<Program> {
     if let Some(language) = language {
         let known = context.config.languages.named(language);
@@ -85,6 +87,7 @@ pub fn build_package_program(
     }
     let options = BuildOptions {
         language,
+        package: Some(package),
         is_from_jury: true,
         ..BuildOptions::default()
     };
@@ -98,22 +101,28 @@ pub fn build_package_program(
 /// Each of the recipe's generators, by its path.
 fn build_generators<'a>(
     context: &Context<'_>,
-    problem_id: &str,
+    problem: &Problem,
     recipe: &'a Recipe,
     jobs: usize,
 ) -> Result<BTreeMap<&'a Path, Helper>> {
+    let package = problem.package.for_helpers();
     let mut one_case_each: Vec<&GeneratedCase> = recipe.inputs.iter().collect();
     one_case_each.sort_by_key(|generated| &generated.generator);
     one_case_each.dedup_by_key(|generated| &generated.generator);
     context.phase(
-        &format!("{problem_id}: building generators"),
+        &format!("{}: building generators", problem.id),
         Some(one_case_each.len()),
     );
     let built = parallel::map(&one_case_each, jobs, |(), &generated| {
         let role = Role::PackageGenerator;
         let path = generated.generator.as_path();
-        let program =
-            build_package_program(context, role.name(), path, generated.language.as_deref())?;
+        let program = build_package_program(
+            context,
+            role.name(),
+            path,
+            generated.language.as_deref(),
+            &package,
+        )?;
         context.step();
         Ok((path, Helper::new(context, role, program)))
     })?;

@@ -2,20 +2,21 @@
 //! says. The two are called alike, so one type serves both.
 
 use super::checker_output::{CheckerOutput, Feedback};
-use super::helper::{Helper, HelperRun};
+use super::helper::{Helper, HelperRun, Role};
 use super::pass::PassResult;
 use super::protocol::{self, CheckerExit};
 use super::scratch::{open_written_file, place_file, place_folder};
 use crate::base::data::Data;
 use crate::base::error::{Result, ResultExt};
+use crate::base::files::stays_within;
 use crate::base::units::Size;
-use crate::build::Runner;
+use crate::build::{Program, Runner, write_into_scratch};
 use crate::compare::Output;
 use crate::problem::{Case, JudgingPlan, Protocol};
 use crate::sandbox::{self, Excerpt, Input, InteractiveRun, Outcome, Peer};
 use regex_lite::Regex;
 use std::io::{self, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 /// The largest file that a checker or an interactor may write for the next run to read.
@@ -27,6 +28,10 @@ const OUTPUT: &str = "case.output";
 const ANSWER: &str = "case.answer";
 const FEEDBACK: &str = "feedback/";
 const NEXT_PASS: &str = "feedback/nextpass.in";
+const JUDGE_MESSAGE: &str = "feedback/judgemessage.txt";
+
+/// A CMS checker puts this before `success`, `partial` or `wrong`, for CMS to translate.
+const CMS_STOCK_MESSAGE: &str = "translate:";
 
 /// A built checker or interactor, which all threads share.
 pub struct Checker {
@@ -40,6 +45,8 @@ pub struct Checker {
     partial_scale: u32,
     /// Whether its exit code 0 can be believed. It is found out when that first matters.
     pub exit_code_use: OnceLock<ExitCodeUse>,
+    /// The texts that `verify` looks for in its messages.
+    pub promised_messages: Vec<String>,
 }
 
 /// What a checker whose exit code 0 means "accepted" does with wrong outputs.
@@ -72,6 +79,7 @@ impl Checker {
             problem_has_points: plan.has_points(),
             partial_scale: plan.rules.partial_scale,
             exit_code_use: OnceLock::new(),
+            promised_messages: Vec::new(),
         }
     }
 
@@ -136,6 +144,29 @@ impl<'a> CheckerSession<'a> {
             scratch,
             case,
         })
+    }
+
+    /// Copies the submission's sources into the working folder, but never over a file that the
+    /// checker relies on.
+    pub fn place_sources(&self, submission: &Program) -> Result<()> {
+        let top_name = |name: &str| name.split('/').next().unwrap_or_default().to_owned();
+        let own_files = self
+            .checker
+            .helper
+            .program
+            .source_files()
+            .map(|(name, _)| name);
+        let reserved: Vec<String> = own_files
+            .chain([INPUT, OUTPUT, ANSWER, FEEDBACK])
+            .map(top_name)
+            .collect();
+        for (name, path) in submission.source_files() {
+            if stays_within(Path::new(name)) && !reserved.contains(&top_name(name)) {
+                let content = std::fs::read(&path).trying("read the submission")?;
+                write_into_scratch(&self.scratch, Path::new(name), &content)?;
+            }
+        }
+        Ok(())
     }
 
     /// Has the checker judge the `output` that the submission gave for `input`.
@@ -216,8 +247,16 @@ impl<'a> CheckerSession<'a> {
         let files = match self.protocol {
             Protocol::Icpc => [INPUT, ANSWER, FEEDBACK],
             Protocol::Testlib | Protocol::Oj => [INPUT, OUTPUT, ANSWER],
+            Protocol::Cms => [INPUT, ANSWER, OUTPUT],
         };
-        [&files.map(String::from)[..], &self.case.rules.checker_args].concat()
+        let rules = &self.case.rules;
+        let mut arguments = [&files.map(String::from)[..], &rules.checker_args].concat();
+        if let Some(group) = &rules.checker_group
+            && self.checker.helper.role == Role::Checker
+        {
+            arguments.extend(["--group".to_owned(), group.clone()]);
+        }
+        arguments
     }
 
     fn call(&mut self, stdin: Option<&mut Input>, stdout: &mut dyn Write) -> Result<HelperRun> {
@@ -239,7 +278,14 @@ impl<'a> CheckerSession<'a> {
             .failure
             .clone()
             .unwrap_or_else(|| run.outcome.exit_status.to_string());
-        if run.outcome.exceeded.is_none() {
+        let mut printed = checker.helper.program.with_original_names(stdout) + &run.stderr;
+        if self.protocol == Protocol::Cms && run.failure.is_none() {
+            exit = protocol::cms_outcome(stdout);
+            exit_in_words = "printed no number from 0 to 1".to_owned();
+            if exit != CheckerExit::Failed {
+                printed = run.stderr.trim_start_matches(CMS_STOCK_MESSAGE).to_owned();
+            }
+        } else if run.outcome.exceeded.is_none() {
             exit = protocol::checker_exit(self.protocol, run.outcome.exit_status, &run.stderr)
                 .out_of(checker.partial_scale);
             if protocol::may_reject_by_assertion(
@@ -257,12 +303,32 @@ impl<'a> CheckerSession<'a> {
             role: checker.helper.role.name(),
             exit,
             exit_in_words,
-            printed: checker.helper.program.with_original_names(stdout) + &run.stderr,
+            printed,
             feedback: (self.protocol == Protocol::Icpc)
                 .then(|| Feedback::read(|name| self.feedback_file(name))),
             next_input,
         };
-        Ok(output.into_result(self.case.rules.points, checker.problem_has_points))
+        let mut result = output.into_result(self.case.rules.points, checker.problem_has_points);
+        self.restore_promised_messages(&mut result.checker_message)?;
+        Ok(result)
+    }
+
+    /// A long message is cut, so this puts back the promised texts that stood in the part cut off.
+    fn restore_promised_messages(&self, kept: &mut String) -> Result<()> {
+        let promised = &self.checker.promised_messages;
+        if promised.is_empty() {
+            return Ok(());
+        }
+        let Some(file) = self.written_file(JUDGE_MESSAGE)? else {
+            return Ok(());
+        };
+        let whole = file.read_all("the checker's message")?;
+        for text in promised {
+            if !kept.contains(text) && memchr::memmem::find(&whole, text.as_bytes()).is_some() {
+                *kept = format!("… {text} …\n{kept}");
+            }
+        }
+        Ok(())
     }
 
     /// The start and the end of a file in the feedback folder, if it exists.

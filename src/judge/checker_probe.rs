@@ -63,7 +63,7 @@ pub fn doubt_acceptance(
         context.warn(&format!("{finding}, so every output is accepted"));
         return Ok(None);
     }
-    let why = format!("{finding}; it must reject by its exit code, as --protocol describes");
+    let why = format!("{finding}; it must reject by its exit code, unless --protocol cms is given");
     Ok(Some(PassResult::new(Verdict::JudgeError, printable(why))))
 }
 

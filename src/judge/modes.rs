@@ -78,6 +78,7 @@ pub fn multi_pass(mut run: CaseRun<'_, '_>) -> Result<Pass> {
 /// An ICPC interactor gives the verdict, and asks for a further pass itself. A testlib interactor
 /// writes a file, which is the next pass's input and after the last pass the output to check.
 pub fn interactive(mut run: CaseRun<'_, '_>, mut interactor: CheckerSession<'_>) -> Result<Pass> {
+    run.show_sources_to(&interactor)?;
     let case = run.case;
     let max_passes = run.rules.max_passes;
     let has_checker = !matches!(run.checker, OutputCheck::Comparison);
@@ -103,6 +104,13 @@ pub fn interactive(mut run: CaseRun<'_, '_>, mut interactor: CheckerSession<'_>)
 }
 
 impl CaseRun<'_, '_> {
+    fn show_sources_to(&self, session: &CheckerSession<'_>) -> Result<()> {
+        if self.rules.checker_sees_sources && session.protocol == Protocol::Icpc {
+            session.place_sources(self.submission.program)?;
+        }
+        Ok(())
+    }
+
     /// One pass without an interactor, judged only by how it ends.
     fn run_on(&mut self, input: Data) -> Result<Pass> {
         let (finished, output) = self.submission.run(self.case, &input, &self.limits)?;
@@ -157,7 +165,9 @@ impl CaseRun<'_, '_> {
         }
         self.checker = match std::mem::replace(&mut self.checker, OutputCheck::Comparison) {
             OutputCheck::Unopened(checker, sandbox) => {
-                OutputCheck::Open(checker.open(sandbox, self.case)?)
+                let session = checker.open(sandbox, self.case)?;
+                self.show_sources_to(&session)?;
+                OutputCheck::Open(session)
             }
             ready => ready,
         };
@@ -166,7 +176,7 @@ impl CaseRun<'_, '_> {
                 let result = session.check(&pass.input, &mut pass.output)?;
                 // After an interactor, which has had its say, a checker may well accept anything.
                 let rests_on_exit_code_0 = result.verdict == Verdict::Accepted
-                    && session.protocol != Protocol::Icpc
+                    && matches!(session.protocol, Protocol::Testlib | Protocol::Oj)
                     && !pass.output.is_identical
                     && pass.transcript.is_none();
                 if rests_on_exit_code_0 {

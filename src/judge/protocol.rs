@@ -78,7 +78,7 @@ pub fn is_icpc_exit(exit_status: ExitStatus) -> bool {
 pub fn is_acceptance(protocol: Protocol, exit_status: ExitStatus) -> bool {
     match protocol {
         Protocol::Icpc => exit_status == ICPC_ACCEPTED,
-        Protocol::Testlib | Protocol::Oj => exit_status == ExitStatus::SUCCESS,
+        Protocol::Testlib | Protocol::Oj | Protocol::Cms => exit_status == ExitStatus::SUCCESS,
     }
 }
 
@@ -96,7 +96,21 @@ pub fn checker_exit(protocol: Protocol, exit_status: ExitStatus, stderr: &str) -
         Protocol::Oj if code < SHELL_FAILURES && !reports_own_fault(code, stderr) => {
             CheckerExit::Rejected
         }
-        Protocol::Icpc | Protocol::Oj => CheckerExit::Failed,
+        Protocol::Icpc | Protocol::Oj | Protocol::Cms => CheckerExit::Failed,
+    }
+}
+
+/// What a CMS checker that has exited with 0 means by the first line of its `stdout`.
+pub fn cms_outcome(stdout: &str) -> CheckerExit {
+    match stdout
+        .lines()
+        .next()
+        .and_then(|line| line.trim().parse::<f64>().ok())
+    {
+        Some(1.0) => CheckerExit::Accepted,
+        Some(0.0) => CheckerExit::Rejected,
+        Some(share @ 0.0..1.0) => CheckerExit::Scored(Award::Share(share)),
+        _ => CheckerExit::Failed,
     }
 }
 
@@ -182,6 +196,16 @@ mod tests {
     use super::CheckerExit::*;
     use super::*;
     use Protocol::*;
+
+    #[test]
+    fn a_cms_checker_prints_a_share_from_0_to_1() {
+        let outcomes = ["1.0\n", "0\nwhy", " 0.25 ", "1.5", "-1", "nan", "ok", ""].map(cms_outcome);
+        assert_eq!(
+            outcomes[..3],
+            [Accepted, Rejected, Scored(Award::Share(0.25))]
+        );
+        assert_eq!(outcomes[3..], [Failed; 5]);
+    }
 
     const TRACEBACK: &str = "Traceback (most recent call last):\n  File \"check.py\"\n";
 

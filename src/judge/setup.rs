@@ -76,6 +76,15 @@ impl<'a> Judge<'a> {
         })
     }
 
+    /// Has these texts kept in the checker's message, however long that is. The judge must be new.
+    pub fn keep_in_messages(&mut self, texts: &[String]) {
+        if let Some(jury) = Arc::get_mut(&mut self.jury) {
+            for checker in jury.checker.iter_mut().chain(&mut jury.interactor) {
+                checker.promised_messages = texts.to_vec();
+            }
+        }
+    }
+
     /// A judge for a plan that has the same jury, with another time limit or fewer cases.
     pub fn with_plan<'b>(&self, plan: &'b JudgingPlan) -> Judge<'b>
     where

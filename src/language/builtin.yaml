@@ -104,12 +104,16 @@ python:
   locate: &python-locate -I -c "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\n')"
   chosen_by: [$PYENV_VERSION, .python-version, .tool-versions, $PYENV_ROOT/version, ~/.pyenv/version]
   build: &python-check >-
-    {tool} -I -S -X int_max_str_digits=0 -c "import posix, sys; sys.tracebacklimit = 0;
+    {tool} -I -S -X int_max_str_digits=0 -c "import _frozen_importlib_external as loader, marshal, posix, sys;
+    sys.tracebacklimit = 0;
     compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec');
-    open('out/multiprocessing.py', 'wb', 0).write(posix.environ.get(b'MULTIPROCESSING_PY', b''))" {main}
+    shim = compile(posix.environ.get(b'MULTIPROCESSING_PY', b''), 'multiprocessing', 'exec');
+    header = loader.MAGIC_NUMBER + bytes(12 if sys.version_info >= (3, 7) else 8);
+    open('out/multiprocessing.pyc', 'wb', 0).write(header + marshal.dumps(shim))" {main}
   build_env: &python-build-env
     # Even the thread pool of `multiprocessing` makes its locks in /dev/shm. Under Landlock that is
     # the host's folder, which programs may not use. Only a program that imports the package runs this.
+    # It is stored compiled, since a jury's driver may take any `.py` file for the submission.
     MULTIPROCESSING_PY: |
       """Loads the real package, with locks between threads if there are none between processes."""
       import os, sys, threading

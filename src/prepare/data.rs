@@ -22,7 +22,7 @@ pub fn generate(context: &Context<'_>, problem: &mut Problem, jobs: usize) -> Re
     let context = &context.with_decoder(&decoder);
     let recipe = std::mem::take(&mut problem.recipe);
     if !recipe.inputs.is_empty() {
-        let inputs = generate_inputs(context, &problem.id, &recipe, jobs)?;
+        let inputs = generate_inputs(context, problem, &recipe, jobs)?;
         let generated: HashSet<&String> = recipe
             .inputs
             .iter()
@@ -80,6 +80,7 @@ fn generate_answers(
         "main solution",
         &solution.path,
         solution.language.as_deref(),
+        &problem.package,
     )?;
     // The key covers the inputs' content, since a generator need not print the same again.
     let mut key = Digester::new("answers 2");

@@ -77,6 +77,12 @@ impl Problem {
     }
 
     fn replace_jury(&mut self, overrides: &Overrides, folder: &Path) {
+        if overrides.judge_command.is_some() || overrides.checker.is_some() {
+            // Another checker would take the flag for a file's name.
+            for case in &mut self.plan.cases {
+                case.rules.checker_group = None;
+            }
+        }
         if let Some(command) = &overrides.judge_command {
             self.plan.jury.checker = Some(JuryProgram {
                 program: Source::Command(command.clone()),

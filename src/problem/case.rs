@@ -37,6 +37,9 @@ pub struct CaseRules {
     pub comparison: Comparison,
     /// Command-line arguments of the checker or the interactor.
     pub checker_args: Vec<String>,
+    /// The group that a Polygon package's checker is told of with `--group`.
+    #[serde(default)]
+    pub checker_group: Option<String>,
     /// Command-line arguments of the submission.
     pub args: Vec<String>,
 }

@@ -34,6 +34,8 @@ pub enum Protocol {
     Testlib,
     /// `INPUT OUTPUT ANSWER`; 0 accepts, and any other code rejects.
     Oj,
+    /// `INPUT ANSWER OUTPUT`; it exits with 0, and prints the share of the points, from 0 to 1.
+    Cms,
 }
 
 /// An input validator. It accepts with 42 under the ICPC protocol, and with 0 under the others.

@@ -80,6 +80,8 @@ pub struct Problem {
     /// How to generate the data that the package lacks; empty once it exists.
     pub recipe: Recipe,
 
+    /// A JSON file with the SHA-256 of each case's `NAME.in` and `NAME.out`, as Library Checker has.
+    pub checksums: Option<PathBuf>,
     /// What the user should hear about how the files were read.
     pub notes: Vec<String>,
     /// Decodes its files, under `--encoding` or its own `encoding:`.

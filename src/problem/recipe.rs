@@ -53,9 +53,4 @@ impl Recipe {
     pub fn is_empty(&self) -> bool {
         self.inputs.is_empty() && self.answers.is_none()
     }
-
-    /// Whether the input of the case of this name is still to be generated.
-    pub fn generates(&self, case: &str) -> bool {
-        self.inputs.iter().any(|generated| generated.case == case)
-    }
 }

@@ -29,6 +29,9 @@ pub struct Rules {
     /// The N of testlib's `_pc(N)` that earns all of a case's points.
     #[serde(default = "percent")]
     pub partial_scale: u32,
+    /// Whether the checker finds the submission's sources in its working folder, as in ICPC 2025-09.
+    #[serde(default)]
+    pub checker_sees_sources: bool,
     /// The file that a submission reads in place of standard input.
     pub input_file: Option<String>,
     /// The file that a submission writes in place of standard output.
@@ -54,6 +57,7 @@ impl Default for Rules {
             checker_memory_limit: Size::mib(2048),
             max_passes: 1,
             partial_scale: percent(),
+            checker_sees_sources: false,
             input_file: None,
             output_file: None,
             comparison_is_declared: false,

@@ -36,7 +36,7 @@ pub fn full_plan() -> PlanOfNames {
             "languages": ["cpp"], "checker_time_limit": seconds, "checker_memory_limit": 1024,
             "max_passes": 2, "input_file": "in.txt", "output_file": "out.txt",
             "comparison_is_declared": true, "keep_bytes": false, "encoding": "windows-1252",
-            "partial_scale": 200,
+            "partial_scale": 200, "checker_sees_sources": false,
         },
         "jury": {
             "checker": { "program": "check", "protocol": "icpc" },
@@ -53,7 +53,7 @@ pub fn full_plan() -> PlanOfNames {
                     "tolerance": { "absolute": 0.5, "relative": 0.5, "exact_integers": false },
                     "standard": "ncmp",
                 },
-                "checker_args": ["-a"], "args": ["-b"],
+                "checker_args": ["-a"], "checker_group": "big", "args": ["-b"],
             },
             "input": "1 2", "answer": "3",
             "work_files": [{ "path": std::ffi::OsString::from("a"), "content": "table" }],

@@ -70,8 +70,8 @@ impl TooDeep {
 }
 
 /// The text of a problem's statement in `file`, with the package's constants filled in.
-pub fn source_with_constants(problem: &Problem, file: &Path) -> Result<String> {
-    let source = problem.statement_source(file, MAX_STATEMENT_SIZE)?;
+pub fn source_with_constants(problem: &Problem, file: &Path, language: &str) -> Result<String> {
+    let source = problem.statement_source(file, language, MAX_STATEMENT_SIZE)?;
     let is_latex = Markup::of_file(file) == Some(Markup::Latex);
     match constants::substituted(&problem.package, &source, is_latex) {
         Some(source) if source.len() as u64 <= MAX_STATEMENT_SIZE.as_bytes() => Ok(source),

@@ -2,6 +2,7 @@
 //! solutions gets the verdicts that the package expects of it.
 
 mod cases;
+mod checksums;
 mod expectations;
 mod outputs;
 mod solutions;
@@ -55,7 +56,15 @@ pub fn verify(context: Context<'_>, loaded: Problem, jobs: usize) -> Result<Veri
     let build_steps = loaded.solutions.len() + loaded.cases().len() + loaded.invalid_inputs.len();
     context.phase(&format!("{}: building", loaded.id), Some(build_steps));
     let build_programs = || {
-        let judge = Judge::new(context, &loaded)?;
+        let mut judge = Judge::new(context, &loaded)?;
+        let expectations = loaded
+            .solutions
+            .iter()
+            .flat_map(|solution| &solution.expectations);
+        let promised: Vec<String> = expectations
+            .filter_map(|expected| expected.message.clone())
+            .collect();
+        judge.keep_in_messages(&promised);
         let builds = parallel::map(&loaded.solutions, jobs, |(), solution| {
             solutions::build(&context, &loaded, solution)
         })?;
@@ -73,6 +82,9 @@ pub fn verify(context: Context<'_>, loaded: Problem, jobs: usize) -> Result<Veri
         example_fault(&judge, example)
     })?;
     findings.faults.extend(example_faults.into_iter().flatten());
+    findings
+        .faults
+        .extend(checksums::mismatches(&loaded, jobs)?);
     outputs::inspect(&judge, &loaded, &mut findings)?;
 
     context.phase(

@@ -222,7 +222,7 @@ fn a_faulty_description_is_refused_with_its_cause() {
         (
             "<files>",
             grader,
-            "a grader that is built into each submission is not supported",
+            "`files/grader.cpp`, which is built into each submission, is missing",
         ),
     ] {
         let workspace = standard(r#"<tests><test cmd="gen 1" group="a"/></tests>"#);

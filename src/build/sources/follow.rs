@@ -228,6 +228,9 @@ impl<'a> Follower<'a> {
     }
 
     fn may_import(&self, path: &Path, origin: Origin) -> bool {
+        if self.reader.options.generated_header(path).is_some() {
+            return true;
+        }
         let Ok(real_path) = path.canonicalize() else {
             return false;
         };

@@ -58,8 +58,10 @@ pub fn gather<'a>(
     }
 
     let driver = match included_for(language) {
-        Some(folder) => included::add(&mut sources, &folder, language, &reader)?,
-        None => None,
+        Some(folder) if included::is_needed(&sources, options) => {
+            included::add(&mut sources, &folder, language, &reader)?
+        }
+        _ => None,
     };
     if let Some(stated) = options.entry_point {
         sources.main = entry_point::find_stated(&sources, stated, language, path)?;
@@ -85,13 +87,17 @@ pub fn gather<'a>(
     Ok(Gathered::Sources(language, Box::new(sources)))
 }
 
-/// The user's libraries, less any that holds a contestant's upload, and so the classmates' too.
+/// The libraries of the program's own package, and the user's, less any that holds a contestant's
+/// upload, and so the classmates' too.
 fn libraries_for(
     context: &Context<'_>,
     language: &Language,
     options: &BuildOptions<'_>,
 ) -> Vec<PathBuf> {
-    let mut folders = library_folders(context.config, language);
+    let mut folders = options
+        .own_package()
+        .map_or(Vec::new(), |package| package.library_folders.clone());
+    folders.extend(library_folders(context.config, language));
     folders.retain(|folder| !options.upload.is_some_and(|own| own.starts_with(folder)));
     folders
 }

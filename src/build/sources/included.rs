@@ -9,7 +9,9 @@ use super::set::Sources;
 use crate::base::error::{Fault, Result};
 use crate::build::options::BuildOptions;
 use crate::language::Language;
+use regex_lite::Regex;
 use std::path::Path;
+use std::sync::LazyLock;
 
 const PROCESS_CALLS: [&str; 5] = [
     "fork(",
@@ -18,6 +20,21 @@ const PROCESS_CALLS: [&str; 5] = [
     "multiprocessing",
     "ProcessBuilder",
 ];
+
+/// Whether the submission gets the included files. Where it may do without them, any mention of
+/// `main(` means that it does, since a contestant's macros can hide the return type.
+pub fn is_needed(sources: &Sources, options: &BuildOptions<'_>) -> bool {
+    static MAIN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("the pattern is valid"));
+    let is_optional = options
+        .package
+        .is_some_and(|package| package.driver_is_optional);
+    !is_optional
+        || !sources
+            .files
+            .values()
+            .any(|code| MAIN.is_match(&String::from_utf8_lossy(code)))
+}
 
 /// Adds the files of `folder` beside the submission's main file, in place of any with the same
 /// names. Returns the staged name of the driver, if there is one.

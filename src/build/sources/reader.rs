@@ -45,6 +45,9 @@ impl<'a> SourceReader<'a> {
     /// Reads source code. It is converted unless `--keep-bytes` was given or it declares its own
     /// encoding.
     pub fn read_source(&self, path: &Path) -> Result<FileContent> {
+        if let Some(header) = self.options.generated_header(path) {
+            return Ok(self.with_constants(header.clone().into_bytes(), None));
+        }
         let bytes = read_limited(path, MAX_FILE_SIZE)?;
         if self.options.keep_bytes || declares_legacy_encoding(&bytes) {
             return Ok(self.with_constants(bytes, None));
@@ -79,11 +82,9 @@ impl<'a> SourceReader<'a> {
 
     /// Replaces each `{{name}}` by the package's constant, if the file is the jury's.
     fn with_constants(&self, bytes: Vec<u8>, guessed_encoding: Option<Encoding>) -> FileContent {
-        let bytes = match self.options.package {
-            Some(package) if self.options.is_from_jury => {
-                package.substitute_constants_in_bytes(bytes)
-            }
-            _ => bytes,
+        let bytes = match self.options.own_package() {
+            Some(package) => package.substitute_constants_in_bytes(bytes),
+            None => bytes,
         };
         FileContent {
             bytes,

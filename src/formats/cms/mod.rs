@@ -1,63 +1,87 @@
-//! CMS's `task.yaml`, for batch tasks whose outputs are compared.
+//! CMS's `task.yaml`, for batch tasks.
 
 mod gen_file;
+mod programs;
 
 use super::errors::{first_few, would_misjudge};
-use super::folder::entries;
+
 use super::load_context::LoadContext;
 use super::subtasks::{self, Subtask};
+use super::unused_keys;
 use crate::base::data::Data;
 use crate::base::error::{Error, Result};
 use crate::base::files::stays_within;
 use crate::base::units::{Size, parse_size, parse_time};
-use crate::base::verdict::Verdict;
+
 use crate::base::yaml::{self, Node};
 use crate::compare::Mode;
-use crate::language::Languages;
+
 use crate::problem::{
-    AnswerSource, Case, Expectation, GeneratedCase, PASS_FAIL_SCORE, Problem, Solution,
+    Aggregation, AnswerSource, Case, CheckerScore, GeneratedCase, PASS_FAIL_SCORE, Problem,
     plain_file_name,
 };
 use gen_file::{Origin, Section};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 const FILE: &str = "task.yaml";
 const GEN_FILE: &str = "gen/GEN";
 /// Other programs have a `task.yaml` too.
 pub const MARKERS: &[&[&str]] = &[&[FILE, "input/", "output/"], &[FILE, "gen/"]];
 const LARGEST_GEN_FILE: Size = Size::mib(1);
-/// A folder, the stems of a file in it, and what that makes of the task.
-const UNSUPPORTED_FILES: &[(&str, &[&str], &str)] = &[
-    ("check", &["manager"], "a manager"),
-    ("cor", &["manager"], "a manager"),
-    ("check", &["checker"], "a checker"),
-    ("cor", &["correttore"], "a checker"),
-    ("sol", &["grader", "stub"], "a grader"),
+/// Each of these makes a task of another type, or one that is scored in another way.
+const UNSUPPORTED_KEYS: &[&str] = &[
+    "score_type",
+    "score_type_parameters",
+    "output_only_testcases",
+    "output_optional_testcases",
 ];
-const UNSUPPORTED_KEYS: &[&str] = &["score_type", "score_type_parameters"];
+
+/// The keys that are read, and those that decide no verdict or score of a submission.
+const KNOWN_KEYS: &[&str] = &[
+    "title",
+    "nome",
+    "time_limit",
+    "timeout",
+    "memory_limit",
+    "memlimit",
+    "infile",
+    "outfile",
+    "n_input",
+    "total_value",
+    "output_only",
+    "name",
+    "nome_breve",
+    "version",
+    "primary_language",
+    "public_testcases",
+    "risultati",
+    "feedback_level",
+    "difficulty",
+    "syllabuslevel",
+];
 
 pub fn load(root: &Path, context: &LoadContext<'_>) -> Result<Problem> {
     let mut problem = Problem::at(root);
     let task = yaml::read(&root.join(FILE), &context.decoder)?;
     read_rules(&mut problem, &task)?;
-    if let Some(path) = source_in(root, "sol", &["solution", "soluzione"])? {
-        let name = format!("sol/{}", path.file_name().unwrap_or_default().display());
-        problem.reference = Some(path.clone());
-        problem.solutions.push(Solution::new(
-            name,
-            path,
-            vec![Expectation::new(&[Verdict::Accepted], &[])],
-        ));
-    }
+    programs::read(&mut problem, context)?;
     let missing = read_cases(&mut problem, &task, context)?;
     for comparison in problem.comparisons_mut() {
         comparison.mode = Mode::Lines;
     }
-    if let Some(validator) = source_in(root, "gen", &["validator", "valida"])? {
-        problem
-            .notes
-            .push(format!("{} is not run", context.short_path(&validator)));
-    }
+    // `grade` takes a contestant's best attempt, as `max` does, and has no tokens.
+    let has_no_effect = |key: &str, value: &Node| {
+        key.starts_with("token_") || key == "score_mode" && value.as_text() == Some("max")
+    };
+    let stated = task
+        .entries()
+        .filter(|(key, value)| !has_no_effect(key, value));
+    unused_keys::note(
+        &mut problem,
+        FILE,
+        stated.map(|(key, _)| key),
+        &[KNOWN_KEYS, UNSUPPORTED_KEYS].concat(),
+    );
     problem.refusal = unsupported_feature(root, &task)?.or(missing);
     Ok(problem)
 }
@@ -105,8 +129,15 @@ fn read_cases(
         gen_file::parse(&text)
             .map_err(|cause| Error::in_file(&gen_path, cause).help("correct that line"))?
     } else {
-        let present = (0..).take_while(|&index| file_of("input", index).is_some());
-        let cases = present
+        let present = (0..)
+            .take_while(|&index| file_of("input", index).is_some())
+            .count();
+        let count = match task.get("n_input") {
+            Some(stated) => stated.whole_number()? as usize,
+            None => present,
+        };
+        // One case that is not there is enough for the refusal.
+        let cases = (0..count.min(present + 1))
             .map(|index| Origin::Copied(format!("input/input{index}.txt")))
             .collect();
         vec![Section {
@@ -114,7 +145,7 @@ fn read_cases(
             cases,
         }]
     };
-    let generator = source_in(&root, "gen", &["generator", "generatore"])?;
+    let generator = programs::generator(&root)?;
     let has_subtasks = sections.iter().any(|section| section.points.is_some());
     let total = task
         .get("total_value")
@@ -156,6 +187,8 @@ fn read_cases(
                 file_of("output", index).map(Data::File),
             );
             case.rules.points.full = case_points;
+            case.validator_args.default =
+                programs::validator_args(has_subtasks.then_some(position + 1));
             cases.push(case);
         }
         all.push(Subtask {
@@ -176,6 +209,7 @@ fn read_cases(
     }
     all.retain(|subtask| !subtask.cases.is_empty());
     subtasks::apply(problem, all);
+    allow_partial_points(problem);
     if problem.cases().iter().any(|case| case.answer.is_none()) {
         problem.recipe.answers = problem
             .solutions
@@ -210,6 +244,21 @@ fn read_cases(
     ))
 }
 
+/// A checker gives each case a share, and a subtask earns the least share among its cases.
+fn allow_partial_points(problem: &mut Problem) {
+    if problem.plan.jury.checker.is_none() {
+        return;
+    }
+    for case in &mut problem.plan.cases {
+        case.rules.points.checker_score = CheckerScore::Capped;
+    }
+    for group in &mut problem.plan.scoring.groups {
+        if group.aggregation == Aggregation::AllOrNothing {
+            group.aggregation = Aggregation::Least;
+        }
+    }
+}
+
 fn unsupported_feature(root: &Path, task: &Node) -> Result<Option<Error>> {
     let refusal = |evidence: &Path, feature: &str| {
         Some(would_misjudge(
@@ -217,10 +266,8 @@ fn unsupported_feature(root: &Path, task: &Node) -> Result<Option<Error>> {
             &format!("a CMS task with {feature}, which is not supported"),
         ))
     };
-    for (folder, stems, feature) in UNSUPPORTED_FILES {
-        if let Some(path) = files_in(root, folder, stems)?.first() {
-            return Ok(refusal(path, feature));
-        }
+    if let Some(path) = programs::manager(root)? {
+        return Ok(refusal(&path, "a manager"));
     }
     if root.join("gen/cases.gen").exists() && !root.join(GEN_FILE).exists() {
         return Ok(refusal(
@@ -233,22 +280,4 @@ fn unsupported_feature(root: &Path, task: &Node) -> Result<Option<Error>> {
     }
     let stated = UNSUPPORTED_KEYS.iter().find(|key| task.get(key).is_some());
     Ok(stated.and_then(|key| refusal(&root.join(FILE), &format!("`{key}`"))))
-}
-
-fn source_in(root: &Path, folder: &str, stems: &[&str]) -> Result<Option<PathBuf>> {
-    let mut files = files_in(root, folder, stems)?.into_iter();
-    Ok(files.find(|path| Languages::builtin().of_file(path).is_some()))
-}
-
-fn files_in(root: &Path, folder: &str, stems: &[&str]) -> Result<Vec<PathBuf>> {
-    let paths = entries(&root.join(folder))?
-        .into_iter()
-        .map(|entry| entry.path);
-    Ok(paths
-        .filter(|path| {
-            stems
-                .iter()
-                .any(|stem| path.file_stem() == Some(stem.as_ref()))
-        })
-        .collect())
 }

@@ -28,6 +28,10 @@ pub fn time_limit(root: &Path, decoder: &Decoder) -> Result<Option<Duration>> {
 
 /// Refuses a package that names a program which only its DOMjudge server has.
 pub fn refuse_server_programs(problem: &mut Problem) -> Result<()> {
+    let arguments = ini_value(&problem.root, "special_compare_args", &problem.decoder)?;
+    if arguments.is_some_and(|value| !unquoted(&value).is_empty()) {
+        problem.notes.push(format!("`special_compare_args` of {DOMJUDGE_INI} is not used; state `validator_flags` in problem.yaml"));
+    }
     let jury = &problem.plan.jury;
     // DOMjudge's export names the package's own validator in this way.
     if jury.decides_verdicts() {

@@ -47,6 +47,7 @@ pub fn load(root: &Path, context: &LoadContext<'_>) -> Result<Problem> {
     }
     problem.may_derive_time_limit = true;
     problem.plan.rules.comparison_is_declared = true;
+    problem.plan.rules.checker_sees_sources = metadata.version == Version::Current;
     problem.package.include_folder = Some(root.join("include")).filter(|folder| folder.is_dir());
     // Kattis runs Python with PyPy, and its archives' limits assume that speed.
     problem.package.prefers_pypy = !root.join(tribunal_yaml::FILE).exists();

@@ -14,6 +14,8 @@ use std::time::Duration;
 /// What the format appends to a language's code where a library comes with it.
 const LIBRARY_SUFFIXES: [&str; 3] = ["numpy", "gmp", "algs4"];
 
+const UNUSED_LIMITS: [&str; 2] = ["compilation_memory", "validation_output"];
+
 /// What the legacy format sets a time limit by, unless a package says otherwise.
 const LEGACY_MARGINS: Margins = Margins {
     accepted: 5.0,
@@ -71,6 +73,14 @@ impl ProblemYaml {
             notes.push(format!(
                 "{PROBLEM_YAML} has the unknown key `{key}`, which is ignored"
             ));
+        }
+        for key in UNUSED_LIMITS {
+            if document
+                .get("limits")
+                .is_some_and(|limits| limits.get(key).is_some())
+            {
+                notes.push(format!("`limits.{key}` of {PROBLEM_YAML} is not used, as tribunal has a limit of its own"));
+            }
         }
         let words = |key: &str| document.get(key).map_or(Ok(Vec::new()), Node::plain_words);
         let version = match words("problem_format_version")?.join(" ").as_str() {

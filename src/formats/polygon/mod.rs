@@ -2,6 +2,7 @@
 
 mod package;
 mod programs;
+mod resources;
 mod scoring;
 mod solutions;
 mod sources;

@@ -2,7 +2,7 @@
 
 use super::testset::{self, TESTSET};
 use super::xml::{self, Element, FILE, LONGEST_QUOTE};
-use super::{programs, scoring, solutions};
+use super::{programs, resources, scoring, solutions};
 use crate::base::error::{Error, Result};
 use crate::base::files::read_limited;
 use crate::base::text::clipped;
@@ -66,6 +66,8 @@ pub fn load(root: &Path, context: &LoadContext<'_>) -> Result<Problem> {
     testset::read(&mut problem, package, set)?;
     scoring::read(&mut problem, set)?;
     programs::read(&mut problem, package)?;
+    programs::tell_checker_of_groups(&mut problem, set);
+    resources::read(&mut problem, package, context)?;
     use_codeforces_partial_scale(&mut problem);
     solutions::read(&mut problem, package, set)?;
     if problem.recipe.answers.is_none()
@@ -180,21 +182,15 @@ fn unsupported_feature(
     package: Element<'_>,
     judging: Element<'_>,
 ) -> Option<&'static str> {
-    let is_built_into_solutions = |file: &Element<'_>| {
-        let assets = file.all("assets/asset");
-        file.get("for-types").is_some()
-            && (assets.is_empty() || assets.iter().any(|asset| asset.is("name", "solution")))
-    };
-    let resources = package.all("files/resources/file");
     let gives_percent = judging.is("treat-points-from-checker-as-percent", "true");
     let plan = &problem.plan;
     let interactive_runs = package.all("assets/interactor/runs/run").len();
     let is_interactive_in_some_runs =
         (1..plan.rules.max_passes as usize).contains(&interactive_runs);
-    if resources.iter().any(is_built_into_solutions) {
-        Some("a grader that is built into each submission")
-    } else if plan.rules.max_passes > 1 && plan.jury.interactor.is_none() {
+    if plan.rules.max_passes > 1 && plan.jury.interactor.is_none() {
         Some("a `run-count` above 1 without an interactor")
+    } else if package.first("assets/scorer").is_some() {
+        Some("a scorer, which adds up the tests' points,")
     } else if is_interactive_in_some_runs {
         Some("an interactor for only some of the runs")
     } else if gives_percent && plan.scoring.is_scored && plan.jury.checker.is_some() {

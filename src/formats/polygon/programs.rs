@@ -3,12 +3,26 @@
 use super::sources::{is_python_2, source_path};
 use super::testset;
 use super::xml::{Element, FILE, LONGEST_QUOTE};
+use crate::base::encoding::Decoder;
 use crate::base::error::Result;
 use crate::base::text::clipped;
+use crate::base::units::Size;
 use crate::build::Source;
 use crate::compare::Standard;
 use crate::formats::errors::would_misjudge;
+use crate::language::Languages;
 use crate::problem::{InputValidator, JuryProgram, Problem, Protocol};
+use regex_lite::Regex;
+use std::path::Path;
+use std::sync::LazyLock;
+
+const LARGEST_SOURCE: Size = Size::mib(16);
+
+/// Python that counts its arguments, or unpacks them all into names.
+static COUNTS_ARGUMENTS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"len\((sys\.)?argv|argv\[1:\]|(?m:=\s*(sys\.)?argv\s*$)|argparse")
+        .expect("the pattern is valid")
+});
 
 /// The cases must have been read.
 pub fn read(problem: &mut Problem, package: Element<'_>) -> Result<()> {
@@ -32,6 +46,36 @@ pub fn read(problem: &mut Problem, package: Element<'_>) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Has the checker called with `--group NAME`, unless it would mistake that for a file.
+pub fn tell_checker_of_groups(problem: &mut Problem, set: Element<'_>) {
+    let Some(JuryProgram {
+        program: Source::Path(path),
+        ..
+    }) = &problem.plan.jury.checker
+    else {
+        return;
+    };
+    let text_of = |path: &Path| {
+        Decoder::default()
+            .read(path, LARGEST_SOURCE)
+            .unwrap_or_default()
+    };
+    let takes_flags = match Languages::builtin()
+        .of_file(path)
+        .map(|language| language.id.as_str())
+    {
+        // Older versions of testlib take a fourth argument for the report's file.
+        Some("cpp") => text_of(&path.with_file_name("testlib.h")).contains("checker.setGroup"),
+        Some("python") => !COUNTS_ARGUMENTS.is_match(&text_of(path)),
+        _ => false,
+    };
+    if takes_flags {
+        for (case, test) in problem.plan.cases.iter_mut().zip(set.all("tests/test")) {
+            case.rules.checker_group = test.get("group").map(str::to_owned);
+        }
+    }
 }
 
 fn read_validator(problem: &mut Problem, validator: Element<'_>) -> Result<()> {

@@ -37,7 +37,12 @@ pub fn executables<'a>(package: Element<'a>) -> HashMap<&'a str, Element<'a>> {
 /// Tribunal's language for a type such as `cpp.g++17` or `java11`. `None` leaves it to the
 /// extension.
 pub fn language(source: Element<'_>) -> Option<String> {
-    let written = source.get("type")?.to_lowercase();
+    language_of_type(source.get("type")?)
+}
+
+/// [`language`] for the text of a type.
+pub fn language_of_type(written: &str) -> Option<String> {
+    let written = written.to_lowercase();
     let (family, flavour) = written.split_once('.').unwrap_or((&written, ""));
     let language = match family.trim_end_matches(|c: char| c.is_ascii_digit()) {
         "python" if flavour.starts_with('2') || flavour.starts_with("pypy2") => PYTHON_2,

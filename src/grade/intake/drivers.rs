@@ -45,6 +45,7 @@ pub fn attempts_without_driver(attempts: &[Attempt], request: &Request<'_>) -> V
     let lacks_driver = |attempt: &&Attempt| {
         let package = &request.problems[attempt.problem].package;
         package.include_folder.is_some()
+            && !package.driver_is_optional
             && language_of(&attempt.path, request.languages)
                 .is_some_and(|language| package.included_for(language).is_none())
     };

@@ -62,7 +62,7 @@ impl<'a> Statement<'a> {
             ];
             return Ok(());
         };
-        let source = source_with_constants(self.problem, file)?;
+        let source = source_with_constants(self.problem, file, self.language)?;
         self.body = markup
             .parse(&source, placer)
             .map_err(|too_deep| too_deep.in_file(file))?;
