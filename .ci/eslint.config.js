@@ -1,4 +1,4 @@
-// ESLint's recommended rules, for the script inside the HTML report.
+// ESLint's recommended rules, for the scripts inside the pages.
 const js = require("@eslint/js");
 
 module.exports = [

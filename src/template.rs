@@ -1,7 +1,7 @@
 //! Writes a small working package for a setter to start from.
 //!
 //! Each folder in `templates/` is a layer of files. A package is several layers laid over each other,
-//! so that kinds of problem can share their common files.
+//! so that kinds of problem can share their common files. Each program is there in every language.
 
 use crate::base::error::{Error, Result, ResultExt};
 use crate::build::Package;
@@ -15,8 +15,15 @@ use std::path::Path;
 
 static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
-/// Fills a new or empty folder from `layers`, and returns the files' paths within it.
-pub fn write_package(folder: &Path, layers: &[&str]) -> Result<Vec<&'static Path>> {
+const PROGRAM_EXTENSIONS: [&str; 3] = ["cpp", "py", "rs"];
+
+/// Fills a new or empty folder from `layers`, with the programs that have this `extension`. Returns the
+/// files' paths within it.
+pub fn write_package(
+    folder: &Path,
+    layers: &[&str],
+    extension: &str,
+) -> Result<Vec<&'static Path>> {
     let exists = folder.symlink_metadata().is_ok();
     let is_empty_folder = fs::read_dir(folder).is_ok_and(|mut files| files.next().is_none());
     if exists && !is_empty_folder {
@@ -29,7 +36,11 @@ pub fn write_package(folder: &Path, layers: &[&str]) -> Result<Vec<&'static Path
         constants: placeholder_values(folder)?,
         ..Package::default()
     };
-    let files = files_of(layers);
+    let mut files = files_of(layers);
+    files.retain(|name, _| {
+        let own = name.extension().unwrap_or_default();
+        own == extension || PROGRAM_EXTENSIONS.iter().all(|other| own != *other)
+    });
     for (name, text) in &files {
         atomic::write(
             &folder.join(name),

@@ -26,3 +26,10 @@ pub enum Event<'a> {
 
 /// The callback that receives events. Any thread may call it.
 pub type Listener<'a> = &'a (dyn Fn(Event<'_>) + Sync);
+
+impl Event<'_> {
+    /// Whether it moves the progress bar, which a job within a larger one must leave alone.
+    pub fn is_progress(&self) -> bool {
+        matches!(self, Event::Phase { .. } | Event::Step)
+    }
+}

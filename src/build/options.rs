@@ -55,9 +55,9 @@ impl<'a> BuildOptions<'a> {
         }
     }
 
-    /// The content of the header at `path`, if it is one that the program's own package generates.
-    pub(super) fn generated_header(&self, path: &Path) -> Option<&'a String> {
-        self.own_package()?.generated_headers.get(path)
+    /// The content of the source at `path`, if the program's own package supplies it.
+    pub(super) fn virtual_file(&self, path: &Path) -> Option<&'a String> {
+        self.own_package()?.virtual_files.get(path)
     }
 
     /// Whether `path` must stay out of the program's sandbox.

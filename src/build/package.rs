@@ -14,8 +14,9 @@ pub struct Package {
     pub driver_is_optional: bool,
     /// Folders of headers that the jury's programs may include.
     pub library_folders: Vec<PathBuf>,
-    /// Headers that the format's own tools would write for the jury's programs, by their real paths.
-    pub generated_headers: BTreeMap<PathBuf, String>,
+    /// Sources that the jury's programs get from here and not from the disk, by their real paths: a
+    /// header that the format's own tools would write, or a mutant of the reference.
+    pub virtual_files: BTreeMap<PathBuf, String>,
     /// The `constants:` of `problem.yaml`, by `name` and by `name.variant`.
     pub constants: BTreeMap<String, String>,
     /// Whether its time limit was set with PyPy in mind, so that Python should run with that.
@@ -35,7 +36,7 @@ impl Package {
         Self {
             constants: self.constants.clone(),
             library_folders: self.library_folders.clone(),
-            generated_headers: self.generated_headers.clone(),
+            virtual_files: self.virtual_files.clone(),
             ..Self::default()
         }
     }

@@ -7,15 +7,15 @@ use super::output;
 use super::session::Session;
 use crate::base::error::{Error, Result};
 use crate::base::files::short_path;
-use crate::inputs::{self, InputRequest, InputTools, InputWorker, save_case};
+use crate::inputs::{
+    self, InputChoice, InputRequest, InputTools, InputWorker, SizeArgument, save_case,
+};
 use crate::judge::Judge;
 use crate::report::json::generate::GeneratedCase;
 use crate::report::{json, terminal};
-use crate::spec::DrawRequest;
+
 use clap::{Args, value_parser};
 use std::path::PathBuf;
-
-const DEFAULT_SIZE: i64 = 10;
 
 /// Print or write valid inputs with their answers, or rebuild a package's generated cases
 #[derive(Args)]
@@ -24,14 +24,16 @@ Examples:
   tribunal gen -p queenmoves --seed 1 --size 5
   tribunal gen -p queenmoves --size max --shape open --out cases
   tribunal gen --spec 'N; repeat N-1: u v; where 2 <= N <= 1e5; tree(N, u, v)' --shape path
+  tribunal gen -p queenmoves --size N=100 --size M=1
   tribunal gen -p my/problem --rebuild")]
 pub struct Arguments {
     /// The problem, as -p takes it
     #[arg(value_name = "PROBLEM", conflicts_with = "problem")]
     named: Option<PathBuf>,
-    /// The value of every size variable, as far as its bounds allow, or `max` [default: up to 10]
-    #[arg(long, value_name = "N", value_parser = parse_input_size)]
-    size: Option<i64>,
+    /// The value of every size, as far as its bounds allow, or of one as in N=1000; `max` is the
+    /// largest. May be repeated [default: up to 10]
+    #[arg(long, value_name = "[NAME=]VALUE")]
+    size: Vec<SizeArgument>,
     /// One of the spec's own shapes, or a built-in one such as random, min, max, ascending, path, star,
     /// primes or unordered-map
     #[arg(long, value_name = "NAME")]
@@ -77,29 +79,24 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Exit> {
 
 fn generate(arguments: &Arguments, tools: &InputTools<'_>, session: &Session) -> Result<Exit> {
     require_inputs(tools)?;
-    if let Some(shape) = &arguments.shape {
-        require_shape(shape, tools)?;
-    }
+    let spec = tools.drawing_spec();
+    let choice = InputChoice::new(spec, &arguments.size, arguments.shape.as_deref())?;
     let seed = arguments.inputs.seed();
-    let size = arguments.size.unwrap_or(DEFAULT_SIZE);
-    let draw = DrawRequest {
-        max_size: size,
-        maximise_sizes: arguments.size.is_some(),
-        shape: Some(arguments.shape.as_deref().unwrap_or("random")),
-        ..DrawRequest::ANY
-    };
     let prints_bare_inputs = arguments.out.is_none() && !session.options.json;
     let mut worker = InputWorker::new(tools);
     let mut cases: Vec<GeneratedCase> = Vec::new();
     let mut paths: Vec<String> = Vec::new();
     for index in 0..arguments.count {
         let input = worker.valid_input(&InputRequest {
-            draw,
-            generator_size: size,
+            draw: choice.request(),
+            generator_size: choice.generator_size(),
             seed,
             number: index,
             last_retry: None,
         })?;
+        if let Some(spec) = spec {
+            choice.require_met(spec, &input)?;
+        }
         if prints_bare_inputs {
             session.clear_progress();
             output::print_bytes(&input)?;
@@ -169,17 +166,6 @@ fn fill_in_answers(
     Ok(Exit::passed_if(filled.disagreements.is_empty()))
 }
 
-/// Fails unless inputs of this shape can be made.
-fn require_shape(shape: &str, tools: &InputTools<'_>) -> Result<()> {
-    if tools.generator.is_some() {
-        return Err(Error::input("a generator has no shapes").help("leave out --shape, or --gen"));
-    }
-    tools
-        .spec
-        .as_ref()
-        .map_or(Ok(()), |spec| spec.check_shape(shape))
-}
-
 fn rebuild(arguments: &Arguments, tools: &InputTools<'_>, session: &Session) -> Result<Exit> {
     let problem = tools.problem;
     // A bundled or zipped problem is unpacked in the cache, and has no folder of its own to write to.
@@ -195,12 +181,4 @@ fn rebuild(arguments: &Arguments, tools: &InputTools<'_>, session: &Session) -> 
         || terminal::generate::rebuild(&rebuild),
     )?;
     Ok(Exit::passed_if(rebuild.is_ok()))
-}
-
-fn parse_input_size(text: &str) -> std::result::Result<i64, &'static str> {
-    match text.parse::<i64>() {
-        Ok(size @ 0..) => Ok(size),
-        _ if text == "max" => Ok(i64::MAX),
-        _ => Err("write a whole number, or `max`"),
-    }
 }

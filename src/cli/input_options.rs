@@ -12,7 +12,7 @@ use crate::prepare::Completion;
 use crate::problem::Problem;
 use crate::spec::Spec;
 use clap::Args;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 /// A seed that tribunal picks is below this, so that it is easy to type again.
@@ -108,6 +108,15 @@ impl InputOptions {
         let mut tools = self.tools_without_reference(problem, judge, spec)?;
         tools.reference = self.reference(&judge.context, problem)?;
         Ok(tools)
+    }
+
+    /// The reference's file or folder, unless it is a command.
+    pub fn reference_path(&self, problem: &Problem) -> Option<PathBuf> {
+        match self.reference.as_deref().map(Source::from_argument) {
+            Some(Source::Path(path)) => Some(path),
+            Some(_) => None,
+            None => problem.reference.clone(),
+        }
     }
 
     pub fn has_validator(&self) -> bool {

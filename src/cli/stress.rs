@@ -4,6 +4,7 @@ use super::exit::Exit;
 use super::input_options::{InputOptions, require_inputs};
 use super::options::{ProblemOptions, SubmissionOptions};
 use super::session::Session;
+use super::size_caps::SizeCaps;
 use crate::base::error::{Error, Result, ResultExt};
 use crate::base::files::short_path;
 use crate::base::interrupt;
@@ -48,9 +49,8 @@ pub struct Arguments {
     /// Report the failing input as it was found
     #[arg(long, conflicts_with = "shrink_budget")]
     no_shrink: bool,
-    /// Cap every size, and {size}, for the sake of a slow reference
-    #[arg(long, value_name = "N", value_parser = value_parser!(i64).range(1..))]
-    max_size: Option<i64>,
+    #[command(flatten)]
+    caps: SizeCaps,
     /// Shrink this input file, or the problem's case of this name, instead of searching
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
@@ -80,7 +80,9 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Exit> {
     };
     session.phase("");
     let judge = Judge::new(session.context()?, &problem)?;
-    let tools = arguments.inputs.tools(&problem, &judge)?;
+    let tools = arguments
+        .caps
+        .applied_to(arguments.inputs.tools(&problem, &judge)?)?;
     if given.is_none() {
         require_inputs(&tools)?;
     }
@@ -103,7 +105,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Exit> {
         tools: &tools,
         program: &program,
         seed,
-        max_size: arguments.max_size,
+        max_size: arguments.caps.of_all(),
         shrink_budget: arguments.shrink_budget(),
     };
     let samples = if arguments.no_samples {

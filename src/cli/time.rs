@@ -5,6 +5,7 @@ use super::exit::Exit;
 use super::input_options::{InputOptions, require_inputs};
 use super::options::{CaseOptions, ProblemOptions};
 use super::session::Session;
+use super::size_caps::SizeCaps;
 use crate::base::data::Data;
 use crate::base::error::{Error, Result};
 use crate::base::files::short_path;
@@ -67,9 +68,8 @@ pub struct Arguments {
     /// How long to measure, in all [default: 20s, and as much again for --scale and for --worst]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     budget: Option<Duration>,
-    /// Generate inputs only up to this size; with --gen, the largest {size}
-    #[arg(long, value_name = "N", value_parser = value_parser!(i64).range(1..))]
-    max_size: Option<i64>,
+    #[command(flatten)]
+    caps: SizeCaps,
     /// Keep the slowest input of --worst, or else a generated one that is slow or fails, as a case in this folder
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
@@ -104,7 +104,9 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Exit> {
     let problem = load_problem(arguments, session)?;
     session.phase("");
     let judge = Judge::new(session.context()?, &problem)?;
-    let tools = input_tools(arguments, &problem, &judge)?;
+    let tools = arguments
+        .caps
+        .applied_to(input_tools(arguments, &problem, &judge)?)?;
     let built = build_all(&judge.context, &problem, candidates(arguments, &problem)?)?;
     let timing = Timing {
         tools: &tools,
@@ -113,7 +115,7 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Exit> {
         budget: arguments.budget(),
         scale: arguments.scale,
         worst: arguments.worst,
-        max_size: arguments.max_size,
+        max_size: arguments.caps.of_all(),
         seed: arguments.inputs.seed(),
     };
     let (results, was_interrupted) = timing.measure(&built.programs)?;
@@ -262,7 +264,7 @@ fn with_usable_generator<'a>(
             Err(Error::input("--scale cannot grow this generator's inputs")
                 .help("write {size} where it takes a size, as in --gen 'gen.py {seed} {size}'"))
         }
-        Some(generator) if generator.takes_size && arguments.max_size.is_none() => {
+        Some(generator) if generator.takes_size && arguments.caps.of_all().is_none() => {
             Err(Error::input("it is not known how large {size} may be")
                 .help("give the problem's largest size with --max-size"))
         }

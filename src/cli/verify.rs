@@ -1,6 +1,7 @@
 //! `tribunal verify`: checks one problem or several.
 
 use super::exit::Exit;
+use super::hack_options::HackOptions;
 use super::options::RuleOptions;
 use super::session::Session;
 use crate::base::error::Result;
@@ -17,8 +18,9 @@ use std::path::PathBuf;
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  tribunal verify                   the problems under ./problems, else the bundled ones
-  tribunal verify rookpath my/one   these two")]
+  tribunal verify                        the problems under ./problems, else the bundled ones
+  tribunal verify rookpath my/one        these two
+  tribunal verify my/one --hack --save   look for the inputs that its cases lack, and add them")]
 pub struct Arguments {
     /// Problems, or folders of problems
     problems: Vec<PathBuf>,
@@ -26,11 +28,14 @@ pub struct Arguments {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
+    hack: HackOptions,
+    #[command(flatten)]
     rules: RuleOptions,
 }
 
 pub fn run(arguments: &Arguments, session: &Session) -> Result<Exit> {
     let problems = find_problems(&arguments.problems, &session.finder())?;
+    arguments.hack.check(&arguments.problems, problems.len())?;
     let is_only_problem = problems.len() == 1;
     let mut outcomes: Vec<VerifyOutcome> = Vec::new();
     for (id, found) in problems {
@@ -73,7 +78,11 @@ fn load_and_verify(
 ) -> Result<Verification> {
     let problem = session.load(found, &arguments.rules.overrides(), Completion::Data)?;
     let jobs = session.jobs(problem.memory_limit());
+    let save_folder = arguments.hack.save_folder(&problem, session)?;
     let mut verification = verify(session.context()?, problem, jobs)?;
+    arguments
+        .hack
+        .run(&mut verification, save_folder.as_deref(), session)?;
     if arguments.strict {
         verification.make_strict();
     }

@@ -167,19 +167,13 @@ fn settings(
     let CaseRules {
         // `scoring` gives them to the case's group.
         points: _,
-        comparison,
-        checker_args,
-        checker_group,
+        // They become the output validator's arguments.
+        comparison: _,
+        checker_args: _,
+        checker_group: _,
         args,
     } = rules;
-    let output_validator_args = if has_output_validator {
-        let group_flag = checker_group
-            .iter()
-            .flat_map(|name| ["--group".to_owned(), name.clone()]);
-        checker_args.iter().cloned().chain(group_flag).collect()
-    } else {
-        default_validator_args(problem, *comparison)?
-    };
+    let output_validator_args = output_validator_args(problem, rules, has_output_validator)?;
     let mut settings = input_validator_settings(validator_args);
     if !output_validator_args.is_empty() {
         settings.insert("output_validator_args".into(), json!(output_validator_args));
@@ -188,6 +182,26 @@ fn settings(
         settings.insert("args".into(), json!(args));
     }
     Ok(settings)
+}
+
+pub fn output_validator_args(
+    problem: &Problem,
+    rules: &CaseRules,
+    has_output_validator: bool,
+) -> Result<Vec<String>> {
+    if !has_output_validator {
+        return default_validator_args(problem, rules.comparison);
+    }
+    let group_flag = rules
+        .checker_group
+        .iter()
+        .flat_map(|name| ["--group".to_owned(), name.clone()]);
+    Ok(rules
+        .checker_args
+        .iter()
+        .cloned()
+        .chain(group_flag)
+        .collect())
 }
 
 fn input_validator_settings(

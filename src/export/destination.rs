@@ -5,7 +5,7 @@ use crate::base::error::{Error, Result, ResultExt};
 use crate::base::interrupt;
 use crate::base::units::Size;
 use crate::store::atomic;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -19,6 +19,15 @@ const OWNER_MAY_EXECUTE: u32 = 0o100;
 /// case while it is written, so this leaves room.
 const LARGE_ZIP_ENTRY: Size = Size::mib(1024);
 
+/// Where a zip has the package's files.
+#[derive(Clone, Copy)]
+pub enum ZipLayout {
+    /// In one folder that is named like the zip, as the ICPC format wants.
+    InFolder,
+    /// At the top, where DOMjudge looks for them.
+    AtTop,
+}
+
 /// Refuses a destination at which something would be overwritten.
 pub fn check_destination(out: &Path) -> Result<()> {
     let exists = out.symlink_metadata().is_ok();
@@ -31,7 +40,7 @@ pub fn check_destination(out: &Path) -> Result<()> {
 }
 
 /// The package appears whole or not at all. `files` are by their paths in it.
-pub fn write(files: &BTreeMap<String, Data>, out: &Path) -> Result<()> {
+pub fn write(files: &BTreeMap<String, Data>, out: &Path, layout: ZipLayout) -> Result<()> {
     let out = &std::path::absolute(out).writing(out)?;
     let parent = out.parent().unwrap_or(out);
     fs::create_dir_all(parent).writing(parent)?;
@@ -41,9 +50,11 @@ pub fn write(files: &BTreeMap<String, Data>, out: &Path) -> Result<()> {
         .writing(out)?;
     let staged = staging.path().join("package");
     if is_zip(out) {
-        // The format wants one folder inside, named like the zip.
-        let top_folder = out.file_stem().unwrap_or_default().to_string_lossy();
-        write_zip(files, &staged, &top_folder)?;
+        let prefix = match layout {
+            ZipLayout::InFolder => format!("{}/", out.file_stem().unwrap_or_default().display()),
+            ZipLayout::AtTop => String::new(),
+        };
+        write_zip(files, &staged, &prefix)?;
     } else {
         write_folder(files, &staged)?;
     }
@@ -69,8 +80,9 @@ fn write_folder(files: &BTreeMap<String, Data>, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn write_zip(files: &BTreeMap<String, Data>, path: &Path, top_folder: &str) -> Result<()> {
+fn write_zip(files: &BTreeMap<String, Data>, path: &Path, prefix: &str) -> Result<()> {
     let mut zip = ZipWriter::new(BufWriter::new(File::create(path).writing(path)?));
+    let mut listed_folders: BTreeSet<String> = BTreeSet::new();
     for (name, data) in files {
         interrupt::check()?;
         let mode = if is_executable(name, data) {
@@ -81,7 +93,15 @@ fn write_zip(files: &BTreeMap<String, Data>, path: &Path, top_folder: &str) -> R
         let options = SimpleFileOptions::default()
             .unix_permissions(mode)
             .large_file(data.size()? >= LARGE_ZIP_ENTRY);
-        zip.start_file(format!("{top_folder}/{name}"), options)
+        // DOMjudge finds a solution of several files only by its folder's own entry.
+        if let ["submissions", verdict, solution, _] = name.split('/').collect::<Vec<&str>>()[..] {
+            let folder = format!("{prefix}submissions/{verdict}/{solution}/");
+            if listed_folders.insert(folder.clone()) {
+                zip.add_directory(folder, SimpleFileOptions::default())
+                    .writing(path)?;
+            }
+        }
+        zip.start_file(format!("{prefix}{name}"), options)
             .writing(path)?;
         io::copy(&mut data.open()?, &mut zip).writing(path)?;
     }

@@ -1,6 +1,6 @@
 //! The files of a package, gathered in memory as references before any is written.
 
-use super::destination;
+use super::destination::{self, ZipLayout};
 use crate::base::data::Data;
 use crate::base::error::{Error, Result, ResultExt};
 use crate::base::file_names::is_junk;
@@ -20,6 +20,7 @@ pub struct Files {
     problem_root: PathBuf,
     /// What the user should hear about the package.
     pub warnings: Vec<String>,
+    pub(super) zip_layout: ZipLayout,
 }
 
 /// `name` with a `_` for each character that the format forbids. Other tools pass over such files.
@@ -46,6 +47,7 @@ impl Files {
             content: BTreeMap::new(),
             problem_root: problem_root.canonicalize().unwrap_or_default(),
             warnings: Vec::new(),
+            zip_layout: ZipLayout::InFolder,
         }
     }
 
@@ -55,7 +57,7 @@ impl Files {
 
     /// Writes the package as a folder, or as a zip if `out` is named like one.
     pub fn write(&self, out: &Path) -> Result<()> {
-        destination::write(&self.content, out)
+        destination::write(&self.content, out, self.zip_layout)
     }
 
     pub(super) fn warn(&mut self, warning: String) {
@@ -79,7 +81,7 @@ impl Files {
         self.content.insert(name.into(), data);
     }
 
-    pub(super) fn put_text(&mut self, name: impl Into<String>, text: &str) {
+    pub fn put_text(&mut self, name: impl Into<String>, text: &str) {
         self.put(name, Data::Bytes(text.as_bytes().into()));
     }
 
@@ -132,7 +134,7 @@ impl Files {
     }
 
     /// Whether there is a file or a folder of this name.
-    pub(super) fn has(&self, name: &str) -> bool {
+    pub fn has(&self, name: &str) -> bool {
         !self.under(name).is_empty()
     }
 
@@ -140,6 +142,13 @@ impl Files {
     pub(super) fn remove(&mut self, name: &str) {
         for path in self.under(name) {
             self.content.remove(&path);
+        }
+    }
+
+    /// Moves the files beneath the folder `from` into the folder `to`.
+    pub(super) fn rename_folder(&mut self, from: &str, to: &str) {
+        for path in self.under(from) {
+            self.rename(&path, format!("{to}{}", &path[from.len()..]));
         }
     }
 

@@ -1,4 +1,4 @@
-//! Writes any problem as a self-contained ICPC 2025-09 package, or says what stands in the way.
+//! Writes any problem as a self-contained ICPC 2025-09 package or for DOMjudge, or says what stands in the way.
 //!
 //! A package of that version keeps its files. Anything else is converted from the loaded problem,
 //! and refused where the result would judge differently.
@@ -8,6 +8,7 @@
 
 mod cases;
 mod destination;
+pub mod domjudge;
 mod files;
 mod origin;
 mod package;
@@ -23,5 +24,6 @@ mod uuid;
 mod validators;
 
 pub use destination::check_destination;
+pub use files::Files;
 pub use package::package;
 pub use uuid::uuid;

@@ -3,7 +3,9 @@
 use super::files::Files;
 use super::origin::Origin;
 use super::refusal::refusal;
-use super::{cases, problem_yaml, scripts, statements, submissions, tribunal_yaml, validators};
+use super::{
+    cases, problem_yaml, scoring, scripts, statements, submissions, tribunal_yaml, validators,
+};
 use crate::base::error::Result;
 use crate::problem::{Problem, Rules};
 
@@ -25,24 +27,7 @@ pub fn package(problem: &Problem) -> Result<Files> {
     if origin.keeps_its_files() {
         copy(problem, &origin, &mut files)?;
     } else {
-        refuse_other_rules(problem)?;
-        if origin.is_icpc() {
-            for folder in COPIED_FOLDERS {
-                files.copy(folder, &problem.root.join(folder))?;
-            }
-        }
-        if let Some(folder) = &problem.package.include_folder {
-            files.copy("include", folder)?;
-        }
-        validators::write_output_validator(problem, &origin, &mut files)?;
-        validators::write_input_validators(problem, &mut files)?;
-        cases::write(
-            problem,
-            validators::has_output_validator(problem, &origin),
-            &mut files,
-        )?;
-        moved_reference = submissions::write(problem, &mut files)?;
-        statements::write(problem, &origin, &mut files)?;
+        moved_reference = convert(problem, &origin, &mut files)?;
     }
     scripts::add_rust_build_scripts(&mut files);
     problem_yaml::write(problem, &origin, &mut files)?;
@@ -55,6 +40,33 @@ pub fn package(problem: &Problem) -> Result<Files> {
         }
     }
     Ok(files)
+}
+
+/// Writes all but the settings files from the loaded problem. Returns the reference's new path within
+/// `submissions/`.
+pub fn convert(problem: &Problem, origin: &Origin, files: &mut Files) -> Result<Option<String>> {
+    refuse_other_rules(problem)?;
+    if let Some(warning) = scoring::flattening_warning(problem) {
+        files.warn(warning);
+    }
+    if origin.is_icpc() {
+        for folder in COPIED_FOLDERS {
+            files.copy(folder, &problem.root.join(folder))?;
+        }
+    }
+    if let Some(folder) = &problem.package.include_folder {
+        files.copy("include", folder)?;
+    }
+    validators::write_output_validator(problem, origin, files)?;
+    validators::write_input_validators(problem, files)?;
+    cases::write(
+        problem,
+        validators::has_output_validator(problem, origin),
+        files,
+    )?;
+    let moved_reference = submissions::write(problem, files)?;
+    statements::write(problem, origin, files)?;
+    Ok(moved_reference)
 }
 
 /// For a package that is already in the 2025-09 format.
@@ -96,7 +108,7 @@ fn refuse_other_rules(problem: &Problem) -> Result<()> {
         input_file,
         output_file,
     } = &problem.plan.rules;
-    if !problem.package.generated_headers.is_empty() {
+    if !problem.package.virtual_files.is_empty() {
         return Err(refusal(
             problem,
             "a problem whose programs need Library Checker's params.h",

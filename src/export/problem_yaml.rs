@@ -140,7 +140,7 @@ fn titles(problem: &Problem) -> Map<String, Value> {
     titles.collect()
 }
 
-fn limits(problem: &Problem, origin: &Origin) -> Result<Value> {
+pub fn limits(problem: &Problem, origin: &Origin) -> Result<Value> {
     let memory = whole_mebibytes(problem.memory_limit());
     if Size::mib(memory).as_kib() != problem.memory_limit().as_kib() {
         return Err(refusal(

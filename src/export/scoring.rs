@@ -3,6 +3,7 @@
 use super::files::allowed_name;
 use super::refusal::refusal;
 use crate::base::error::{Error, Result};
+use crate::base::text::first_and_more;
 use crate::problem::{
     Aggregation, Case, CasePoints, CheckerScore, Group, JuryProgram, Precedence, Problem, Protocol,
     Scoring,
@@ -71,6 +72,33 @@ pub fn folders(problem: &Problem) -> Result<Vec<Folder<'_>>> {
     } else {
         scored_folders(problem)
     }
+}
+
+/// Names the groups that [`folders`] does not keep.
+pub fn flattening_warning(problem: &Problem) -> Option<String> {
+    let is_scored = problem.scoring().is_scored;
+    let groups = problem.groups();
+    let is_lost = |&(index, group): &(usize, &Group)| {
+        let is_part_of_the_format = ["", "sample", "secret"].contains(&group.name.as_str());
+        !is_part_of_the_format
+            && (!is_scored || groups.iter().any(|inner| inner.parent == Some(index)))
+    };
+    let lost: Vec<&Group> = groups
+        .iter()
+        .enumerate()
+        .filter(is_lost)
+        .map(|(_, group)| group)
+        .collect();
+    let names = first_and_more(&format!("`{}`", lost.first()?.name), lost.len());
+    Some(if is_scored {
+        format!(
+            "the groups within {names} are moved up into data/secret; every score stays the same"
+        )
+    } else {
+        format!(
+            "the cases of the group {names} are moved into data/secret, in the same order; every verdict stays the same"
+        )
+    })
 }
 
 /// Refuses what only the legacy format can say of a group.

@@ -38,6 +38,7 @@ pub fn write(
         url,
         reference,
         generated,
+        subtasks,
         spec,
         overrides,
     } = &origin.settings;
@@ -66,7 +67,7 @@ pub fn write(
     let mut heading = String::new();
     let mut copied_keys = vec!["aliases", "encoding", "validate_with_spec"];
     if origin.keeps_its_files() {
-        copied_keys.extend(["reference", "generated"]);
+        copied_keys.extend(["reference", "generated", "subtasks"]);
     } else {
         if reference.is_some() {
             match moved_reference {
@@ -79,6 +80,9 @@ pub fn write(
                     );
                 }
             }
+        }
+        if !subtasks.is_empty() {
+            files.warn(left_out("subtasks", "converting renames the groups"));
         }
         if !generated.is_empty() {
             files.warn(left_out(

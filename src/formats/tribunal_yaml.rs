@@ -39,6 +39,8 @@ pub struct TribunalYaml {
     pub spec: Option<String>,
     /// Makes a case that the spec refuses a fault in `verify`.
     pub validate_with_spec: bool,
+    /// For a test group or a folder of cases, the conditions that it adds to the spec.
+    pub subtasks: BTreeMap<String, String>,
     /// For a case's name, the generator and arguments that make its input.
     pub generated: BTreeMap<String, String>,
 }
@@ -93,16 +95,24 @@ impl TribunalYaml {
             validate_with_spec: fields
                 .read("validate_with_spec", Node::switch)?
                 .unwrap_or(false),
+            subtasks: fields
+                .read("subtasks", yaml::deserialize)?
+                .unwrap_or_default(),
             generated: fields
                 .read("generated", yaml::deserialize)?
                 .unwrap_or_default(),
         };
         fields.refuse_unknown_keys()?;
-        if settings.validate_with_spec && settings.spec.is_none() {
-            return Err(
-                Error::in_file(&settings.path, "`validate_with_spec` needs a `spec`")
-                    .help("add one"),
-            );
+        for (key, is_set) in [
+            ("validate_with_spec", settings.validate_with_spec),
+            ("subtasks", !settings.subtasks.is_empty()),
+        ] {
+            if is_set && settings.spec.is_none() {
+                return Err(
+                    Error::in_file(&settings.path, format!("`{key}` needs a `spec`"))
+                        .help("add one"),
+                );
+            }
         }
         Ok(settings)
     }
@@ -134,6 +144,7 @@ impl TribunalYaml {
             text_or_file,
             settings_file: self.path,
             is_validator: self.validate_with_spec,
+            subtasks: self.subtasks,
         });
         Ok(())
     }

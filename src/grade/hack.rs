@@ -124,7 +124,7 @@ fn hack_problem(
     };
     // The progress bar counts submissions, so it must not hear of each search's own phases.
     let without_progress = |event: Event<'_>| {
-        if !matches!(event, Event::Phase { .. } | Event::Step) {
+        if !event.is_progress() {
             (run.context.events)(event);
         }
     };

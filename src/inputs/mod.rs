@@ -4,6 +4,7 @@
 //! each thread uses them through an [`InputWorker`] of its own.
 
 mod answers;
+mod choice;
 mod generator;
 mod package_generators;
 mod rebuild;
@@ -14,6 +15,7 @@ mod validators;
 mod worker;
 
 pub use answers::fill_in_answers;
+pub use choice::{InputChoice, SizeArgument, generator_has_no_names, named_sizes, unnamed_size};
 pub use generator::Generator;
 pub use package_generators::{FULL_PACKAGE_HELP, build_package_program, generate_inputs};
 pub use rebuild::{Rebuild, rebuild};

@@ -1,7 +1,10 @@
 //! Makes the inputs that a `tribunal.yaml` lists under `generated` once more, for `gen --rebuild`.
 
+use super::choice::{InputChoice, SizeArgument};
 use super::generator::printed_input;
 use crate::base::error::{Error, Result};
+use crate::base::interrupt;
+use crate::base::random::Random;
 use crate::build::{self, Runner, Source};
 use crate::context::Context;
 use crate::judge::{Helper, Role};
@@ -10,6 +13,9 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::{Component, Path};
 use std::sync::Arc;
+
+/// A recipe that starts with this word is drawn from the spec, unless a generator has that name.
+const SPEC_RECIPE: &str = "spec";
 
 /// Runs the command of each generated case, and hands `take` the case's name and its input.
 pub fn regenerate(
@@ -32,11 +38,18 @@ pub fn regenerate(
                 ));
             }
         };
+        let path = problem.root.join("generators").join(name);
+        if name == SPEC_RECIPE && !path.exists() {
+            let input = draw_from_spec(problem, case, arguments)
+                .map_err(|error| error.prefixed(format!("the recipe of {case}")))?;
+            take(case, input.into())?;
+            continue;
+        }
         let (generator, sandbox) = match generators.entry(name.clone()) {
             Entry::Occupied(built) => built.into_mut(),
             Entry::Vacant(unbuilt) => {
                 let role = Role::PackageGenerator;
-                let source = Source::Path(problem.root.join("generators").join(name));
+                let source = Source::Path(path);
                 let program = build::build_helper(context, role.name(), &source)?;
                 unbuilt.insert((Helper::new(context, role, program), None))
             }
@@ -47,6 +60,57 @@ pub fn regenerate(
         )?;
     }
     Ok(())
+}
+
+/// The input that `tribunal gen` prints with these `arguments`, within the bounds of the case's subtask.
+fn draw_from_spec(problem: &Problem, case: &str, arguments: &[String]) -> Result<Vec<u8>> {
+    let unreadable = |cause: String| {
+        Error::input(cause).help("write it as in `spec --seed 1 --size N=1000 --shape path`")
+    };
+    let mut seed: Option<u64> = None;
+    let mut sizes: Vec<SizeArgument> = Vec::new();
+    let mut shape: Option<&str> = None;
+    let mut words = arguments
+        .iter()
+        .flat_map(|word| match word.split_once('=') {
+            Some((flag, value)) if flag.starts_with("--") => vec![flag, value],
+            _ => vec![word.as_str()],
+        });
+    while let Some(flag) = words.next() {
+        match (flag, words.next()) {
+            ("--seed", Some(value)) => {
+                seed = Some(
+                    value
+                        .parse()
+                        .map_err(|_| unreadable(format!("`{value}` is no seed")))?,
+                )
+            }
+            ("--size", Some(value)) => sizes.push(
+                value
+                    .parse()
+                    .map_err(|_| unreadable(format!("`{value}` is no size")))?,
+            ),
+            ("--shape", Some(value)) => shape = Some(value),
+            _ => {
+                return Err(unreadable(format!(
+                    "`{flag}` is not --seed, --size or --shape with a value"
+                )));
+            }
+        }
+    }
+    let seed = seed.ok_or_else(|| unreadable("it has no --seed".to_owned()))?;
+    let spec = problem.read_spec()?.ok_or_else(|| {
+        Error::input("there is no spec to draw from").help("add a `spec` to tribunal.yaml")
+    })?;
+    let spec = problem.spec_within(&spec, &problem.subtasks_of(case))?;
+    let choice = InputChoice::new(Some(&spec), &sizes, shape)?;
+    let drawn = spec.draw(&choice.request(), &mut Random::new(seed, 0));
+    // Ctrl-C makes a draw fail too.
+    interrupt::check()?;
+    let input =
+        spec.render(&drawn.map_err(|why| Error::input(why).help("try another size or shape"))?);
+    choice.require_met(&spec, &input)?;
+    Ok(input)
 }
 
 /// Whether a path has only names in it: no root, and no `..`.

@@ -46,6 +46,14 @@ impl<'a> InputTools<'a> {
         }
     }
 
+    /// The spec, if it and no generator makes the inputs.
+    pub fn drawing_spec(&self) -> Option<&Spec> {
+        match self.generator {
+            Some(_) => None,
+            None => self.spec.as_ref(),
+        }
+    }
+
     /// Whether anything can tell a wrong output from a right one.
     pub fn checks_outputs(&self) -> bool {
         self.reference.is_some() || self.problem.plan.jury.decides_verdicts()

@@ -133,22 +133,23 @@ impl<'a> InputWorker<'a> {
         .help("try another size or shape"))
     }
 
-    /// Why the input called `name` is invalid, if it is. The validators decide, or without any the spec.
+    /// Why the input called `name` is invalid, if it is. The validators decide, and the spec if there
+    /// are none or it is one of them.
     pub fn rejection_reason(&mut self, input: &Arc<[u8]>, name: &str) -> Result<Option<String>> {
         let tools = self.tools;
-        if tools.validators.is_empty() {
-            return Ok(tools
-                .spec
-                .as_ref()
-                .and_then(|spec| spec.read(input, name).err()));
+        if (tools.validators.is_empty() || tools.problem.validates_with_spec())
+            && let Some(Err(reason)) = tools.spec.as_ref().map(|spec| spec.read(input, name))
+        {
+            return Ok(Some(reason));
         }
-        // The last case usually has the widest constraints.
-        let widest = tools.problem.cases().last();
+        // A new input is validated like the last case, which usually has the widest constraints.
+        let cases = tools.problem.cases();
+        let model_case = cases.iter().find(|case| case.name == name).or(cases.last());
         let input = Data::Bytes(input.clone());
         let reason =
             tools
                 .validators
-                .rejection_reason(&mut self.validator_sandboxes, &input, widest)?;
+                .rejection_reason(&mut self.validator_sandboxes, &input, model_case)?;
         Ok(reason.map(|reason| format!("{name}: {reason}")))
     }
 

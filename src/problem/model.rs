@@ -113,6 +113,8 @@ pub struct SpecSetting {
     pub settings_file: PathBuf,
     /// Whether a case that it refuses is invalid.
     pub is_validator: bool,
+    /// For a test group or a folder of cases, the further conditions that its inputs meet.
+    pub subtasks: BTreeMap<String, String>,
 }
 
 /// How far the time limit should lie from the solutions' times.
@@ -282,6 +284,45 @@ impl Problem {
         };
         let folder = settings_file.parent().unwrap_or(settings_file);
         Spec::load(text_or_file, folder, &origin, &self.decoder).map(Some)
+    }
+
+    /// The keys under `subtasks` that apply to the case called `name`, which need not exist yet.
+    pub fn subtasks_of(&self, name: &str) -> Vec<&str> {
+        let case = self.cases().iter().find(|case| case.name == name);
+        let groups: Vec<&str> = case
+            .iter()
+            .flat_map(|case| self.scoring().ancestors(case.group))
+            .map(|index| self.groups()[index].name.as_str())
+            .collect();
+        let keys = self.spec.iter().flat_map(|setting| setting.subtasks.keys());
+        keys.map(String::as_str)
+            .filter(|key| groups.contains(key) || Path::new(name).starts_with(key))
+            .collect()
+    }
+
+    /// `spec`, which is the problem's, with the conditions of these `subtasks` added.
+    pub fn spec_within(&self, spec: &Spec, subtasks: &[&str]) -> Result<Spec> {
+        let (Some(setting), [_, ..]) = (&self.spec, subtasks) else {
+            return Ok(spec.clone());
+        };
+        let conditions: Vec<&str> = subtasks
+            .iter()
+            .filter_map(|key| setting.subtasks.get(*key))
+            .map(String::as_str)
+            .collect();
+        let origin = format!(
+            "{} (subtask {})",
+            short_path(&setting.settings_file),
+            subtasks.join(", ")
+        );
+        spec.narrowed(&conditions.join("\n"), &origin)
+    }
+
+    /// Whether the spec stands beside the input validators, or in their place.
+    pub fn validates_with_spec(&self) -> bool {
+        self.spec
+            .as_ref()
+            .is_some_and(|setting| setting.is_validator)
     }
 
     /// Whether `path` is a case's input or answer, under any name.

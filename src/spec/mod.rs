@@ -90,6 +90,8 @@ pub struct Spec {
     pub constants: Vec<i64>,
     /// Set if the spec was read from a statement: the sentences about the input that it lacks.
     unread: Option<Vec<String>>,
+    /// Set if a subtask's conditions have been added: where they start in `text`.
+    subtask_start: Option<usize>,
 }
 
 /// A shape that the spec defines with `shape NAME: CONDITIONS`.
@@ -165,6 +167,61 @@ impl Spec {
             own_shapes,
             constants,
             unread: None,
+            subtask_start: None,
+        })
+    }
+
+    /// The spec of a subtask, whose inputs must also meet the `conditions`. Messages call them `origin`.
+    pub fn narrowed(&self, conditions: &str, origin: &str) -> Result<Self> {
+        // They are parsed as one more shape, and then hold for every shape.
+        let start = format!("{}\nshape subtask: ", self.text);
+        let text = format!("{start}{conditions}");
+        let compile = || -> SpecResult<Self> {
+            let ast = syntax::parse(&text)?;
+            let (shapes, added) = ast.shapes.split_at(self.own_shapes.len());
+            let with = |own: &[syntax::Condition]| -> SpecResult<Model> {
+                let all: Vec<syntax::Condition> = added
+                    .iter()
+                    .flat_map(|shape| &shape.conditions)
+                    .chain(own)
+                    .cloned()
+                    .collect();
+                let model = compile::compile(&ast, &all)?;
+                generate::check_feasible(&model)?;
+                Ok(model)
+            };
+            // A shape may have no input in this subtask.
+            let own_shapes = shapes.iter().filter_map(|shape| {
+                Some(OwnShape {
+                    name: shape.name.clone(),
+                    model: with(&shape.conditions).ok()?,
+                })
+            });
+            Ok(Self {
+                model: with(&[])?,
+                own_shapes: own_shapes.collect(),
+                text: text.clone(),
+                subtask_start: Some(start.len()),
+                ..self.clone()
+            })
+        };
+        if conditions.len() > MAX_SPEC_BYTES {
+            return Err(Error::input(format!(
+                "{origin}: the conditions may have at most {MAX_SPEC_BYTES} bytes"
+            ))
+            .help("shorten them"));
+        }
+        let narrowed = compile();
+        interrupt::check()?;
+        narrowed.map_err(|error| {
+            let offset = error.span.start.saturating_sub(start.len());
+            Error::input(with_caret(
+                origin,
+                conditions.as_bytes(),
+                offset,
+                &error.message,
+            ))
+            .help("write conditions as they stand after `where` in the spec")
         })
     }
 
@@ -296,6 +353,39 @@ impl Spec {
         sizes::size_variables(&self.model)
     }
 
+    /// The size variable that the user calls `name`.
+    pub fn size_named(&self, name: &str) -> Result<SizeVariable> {
+        let sizes = self.size_variables();
+        if let Some(size) = sizes.iter().find(|size| size.name == name) {
+            return Ok(size.clone());
+        }
+        let names: Vec<&str> = sizes.iter().map(|size| size.name.as_str()).collect();
+        let help = match names[..] {
+            [] => "the spec has no sizes".to_owned(),
+            _ => format!("choose one of {}", names.join(", ")),
+        };
+        Err(Error::input(format!(
+            "there is no size `{}`",
+            clipped(name, MAX_QUOTED_RULE_CHARS)
+        ))
+        .help(help))
+    }
+
+    /// Keeps the size called `name` at or below `cap` in the inputs that are drawn or edited.
+    pub fn cap_size(&mut self, name: &str, cap: i64) -> Result<()> {
+        let id = self.size_named(name)?.id;
+        let of_shapes = self.own_shapes.iter_mut().map(|shape| &mut shape.model);
+        for model in of_shapes.chain([&mut self.model]) {
+            model.vars[id].size_cap = Some(cap);
+        }
+        Ok(())
+    }
+
+    /// [`Self::range`], within the variable's cap.
+    pub fn drawn_range(&self, id: VarId) -> (i64, i64) {
+        sizes::drawn_range(&self.model.vars[id])
+    }
+
     /// Whether a variable decides how long a list is, or how many vertices a graph has.
     pub fn is_count(&self, id: VarId) -> bool {
         self.model.vars[id].is_count
@@ -381,6 +471,9 @@ impl Spec {
         let rule = self.text.get(start..end).unwrap_or_default();
         let first_line = rule.lines().next().unwrap_or_default();
         let quoted = clipped(first_line, MAX_QUOTED_RULE_CHARS);
+        if self.subtask_start.is_some_and(|subtask| start >= subtask) {
+            return format!("{} (`{quoted}` of its subtask)", error.message);
+        }
         let origin = &self.origin;
         format!("{} (`{quoted}` at {origin}:{line}:{column})", error.message)
     }

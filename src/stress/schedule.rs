@@ -195,13 +195,14 @@ impl Schedule {
 
     /// Whether no size in `tree` is above the user's cap, unless the spec allows none that is lower.
     pub fn allows_sizes(&self, spec: &Spec, tree: &InputTree) -> bool {
-        let Some(max_size) = self.max_size else {
-            return true;
-        };
         let sizes = spec.size_variables();
+        if self.max_size.is_none() && sizes.iter().all(|size| size.max_drawn == size.max) {
+            return true;
+        }
+        let max_size = self.max_size.unwrap_or(i64::MAX);
         spec.values(tree).into_iter().all(|(id, value)| {
             let size = sizes.iter().find(|size| size.id == id);
-            size.is_none_or(|size| value <= max_size.max(size.min))
+            size.is_none_or(|size| value <= max_size.max(size.min).min(size.max_drawn))
         })
     }
 

@@ -62,7 +62,7 @@ pub fn search(
 
     let started = Instant::now();
     let deadline = budget.time.and_then(|time| started.checked_add(time));
-    let spec = source.drawing_spec();
+    let spec = source.tools.drawing_spec();
     let sample_trees = samples
         .iter()
         .filter_map(|sample| spec?.read(&sample.input, "").ok());

@@ -78,14 +78,6 @@ impl<'a> InputSource<'a> {
         Self { tools, schedule }
     }
 
-    /// The spec, if it is what makes the inputs.
-    pub fn drawing_spec(&self) -> Option<&'a Spec> {
-        match self.tools.generator {
-            Some(_) => None,
-            None => self.tools.spec.as_ref(),
-        }
-    }
-
     /// An error means that the generator has failed, or that the run was interrupted.
     pub fn generate(
         &self,
@@ -201,10 +193,15 @@ impl<'a> InputSource<'a> {
             capped_sizes.extend(spec.size_variables().iter().map(|size| size.id));
         }
         spec.change_values(tree, |_, id, value| {
-            let (_, upper_bound) = spec.range(id);
+            let (_, upper_bound) = spec.drawn_range(id);
             let has_room = offset < upper_bound && !capped_sizes.contains(&id);
             if spec.is_numeric(id) && !spec.is_count(id) && has_room && random.percent(50) {
-                value.saturating_add(offset - random.weighted(OFFSET_SHORTFALLS))
+                let raised = value.saturating_add(offset - random.weighted(OFFSET_SHORTFALLS));
+                if upper_bound < spec.range(id).1 {
+                    raised.min(upper_bound)
+                } else {
+                    raised
+                }
             } else {
                 value
             }

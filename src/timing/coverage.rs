@@ -53,6 +53,8 @@ pub struct Coverage {
     pub unreached_sizes: Option<Vec<SizeVariable>>,
     /// The user's cap on the sizes of generated inputs.
     pub max_size: Option<i64>,
+    /// The user's caps on single sizes, such as `N=100`.
+    pub named_caps: Vec<String>,
     /// The statement's sentences about the input that nothing checks.
     pub unread: Vec<String>,
 }
@@ -63,6 +65,13 @@ impl Coverage {
         Self {
             origin: InputOrigin::of(tools),
             max_size,
+            named_caps: tools
+                .spec
+                .iter()
+                .flat_map(Spec::size_variables)
+                .filter(|size| size.max_drawn < size.max)
+                .map(|size| format!("{}={}", size.name, size.max_drawn))
+                .collect(),
             unread: tools.unchecked_rules().to_vec(),
             ..Self::default()
         }
@@ -88,7 +97,9 @@ impl Coverage {
             None => None,
             Some(unreached) if unreached.is_empty() => None,
             Some(_) if self.refused_inputs > 0 => Some(Shortfall::NoValidInput),
-            Some(_) if self.max_size.is_some() => Some(Shortfall::Capped),
+            Some(_) if self.max_size.is_some() || !self.named_caps.is_empty() => {
+                Some(Shortfall::Capped)
+            }
             Some(_) if self.origin == InputOrigin::Generator => Some(Shortfall::NoValidInput),
             Some(_) => None,
         }

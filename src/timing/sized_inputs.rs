@@ -64,7 +64,7 @@ impl<'a> SizedInputs<'a> {
             shapes: vec![GENERATOR_SHAPE],
             seed,
         };
-        if let (None, Some(spec)) = (&tools.generator, &tools.spec) {
+        if let Some(spec) = tools.drawing_spec() {
             inputs.spec = Some(spec);
             inputs.sizes.variables = spec.size_variables();
             inputs.shapes = spec.shape_names();

@@ -29,6 +29,7 @@ impl Sizes {
             name: "size".to_owned(),
             min: 1,
             max: max_size.unwrap_or(1),
+            max_drawn: max_size.unwrap_or(1),
             is_count: true,
             shares_bounded_sum: false,
         };
@@ -48,24 +49,30 @@ impl Sizes {
     /// The largest value of `variable` that may be measured.
     pub fn highest(&self, variable: &SizeVariable) -> i64 {
         let cap = self.max_size.unwrap_or(i64::MAX);
-        variable.max.min(cap).max(variable.min)
+        variable.max_drawn.min(cap).max(variable.min)
     }
 
     /// The values at which the main variable is `n`, and each other has the same share of its
     /// maximum.
     pub fn in_proportion(&self, n: i64) -> SizeValues {
-        let main_max = i128::from(self.main_variable().map_or(1, |main| main.max.max(1)));
+        let main_max = i128::from(self.main_variable().map_or(1, |main| main.max_drawn.max(1)));
         let value = |variable: &SizeVariable| {
             let value = if variable.shares_bounded_sum {
                 // More test cases would only make each of them smaller.
                 1
             } else {
-                let rounded = (i128::from(variable.max) * i128::from(n) + main_max / 2) / main_max;
+                let rounded =
+                    (i128::from(variable.max_drawn) * i128::from(n) + main_max / 2) / main_max;
                 rounded as i64
             };
-            (variable.id, value.clamp(variable.min, variable.max))
+            (variable.id, value.clamp(variable.min, variable.max_drawn))
         };
         self.variables.iter().map(value).collect()
+    }
+
+    /// Whether the user has capped any size.
+    pub fn are_capped(&self) -> bool {
+        self.max_size.is_some() || self.variables.iter().any(|size| size.max_drawn < size.max)
     }
 
     /// The values of the largest input that may be measured.

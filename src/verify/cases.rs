@@ -1,34 +1,22 @@
 //! What is wrong with a problem's cases, or worth a setter's attention.
 
+use super::against_spec;
+use super::findings::Findings;
 use crate::base::data::Data;
 use crate::base::digest::{Digest, Digester};
 use crate::base::error::{Result, ResultExt};
 use crate::base::files::short_path;
 use crate::base::parallel;
-use crate::base::text::clipped;
-use crate::base::units::counted;
+
 use crate::context::Context;
 use crate::formats::is_icpc_package;
 use crate::inputs::{ValidatorSandboxes, Validators};
 use crate::problem::{
     Case, CasePoints, CaseRules, ExampleOutput, JudgingPlan, Problem, ValidatorArgs,
 };
-use crate::spec::{Extents, MeasureError};
+
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
-
-/// The most characters of the spec's reason for refusing a case.
-const LONGEST_REFUSAL: usize = 300;
-
-/// What verifying has found, apart from how the solutions fare.
-#[derive(Default)]
-pub struct Findings {
-    /// Whether any input validator was asked.
-    pub validated: bool,
-    /// Each of these fails the verification.
-    pub faults: Vec<String>,
-    pub warnings: Vec<String>,
-}
 
 /// Cases that look the same to a submission: the same input, arguments and work files. It is
 /// never empty, and in judging order.
@@ -42,12 +30,7 @@ pub fn inspect(context: Context<'_>, problem: &Problem, jobs: usize) -> Result<F
         faults: invalid_inputs(&context, &by_input, &validators, jobs)?,
         warnings: validators.not_run.clone(),
     };
-    findings.faults.extend(unrefused_inputs(
-        &context,
-        &problem.invalid_inputs,
-        &validators,
-        jobs,
-    )?);
+
     for case in problem.cases() {
         if case.answer.is_none() && problem.plan.jury.interactor.is_none() {
             findings.faults.push(format!("{} has no answer", case.name));
@@ -56,7 +39,18 @@ pub fn inspect(context: Context<'_>, problem: &Problem, jobs: usize) -> Result<F
     for cases in &by_input {
         findings.add_duplicates(&problem.plan, cases)?;
     }
-    findings.check_against_spec(problem, &by_input, jobs)?;
+    let spec = problem.read_spec()?;
+    let mut invalid_inputs: Vec<Case> = problem.invalid_inputs.clone();
+    if let Some(spec) = &spec {
+        against_spec::inspect(problem, spec, &mut findings, jobs)?;
+        against_spec::drop_refused(problem, spec, &mut invalid_inputs)?;
+    }
+    findings.faults.extend(unrefused_inputs(
+        &context,
+        &invalid_inputs,
+        &validators,
+        jobs,
+    )?);
     findings.check_stored_bytes(problem, &validators)?;
     let mut sandboxes = ValidatorSandboxes::default();
     for ExampleOutput { case, .. } in &problem.example_outputs {
@@ -233,58 +227,6 @@ impl Findings {
                     format!("with the line ends and the encoding of its file, {fault}")
                 }));
             }
-        }
-        Ok(())
-    }
-
-    /// Finds where the cases and the input spec disagree, or else the spec's bounds that no case reaches.
-    fn check_against_spec(
-        &mut self,
-        problem: &Problem,
-        by_input: &[SameInput<'_>],
-        jobs: usize,
-    ) -> Result<()> {
-        let Some(spec) = problem.read_spec()? else {
-            return Ok(());
-        };
-        let is_validator = problem
-            .spec
-            .as_ref()
-            .is_some_and(|setting| setting.is_validator);
-        self.validated |= is_validator;
-        let measured = parallel::map(by_input, jobs, |(), cases| {
-            Ok(spec.measure_extents(cases[0].input.open()?, &cases[0].name))
-        })?;
-        let mut all_extents = Extents::default();
-        let mut too_large: usize = 0;
-        let mut refusals: Vec<String> = Vec::new();
-        for (extents, cases) in measured.into_iter().zip(by_input) {
-            match extents {
-                Ok(extents) => all_extents.merge(extents),
-                Err(MeasureError::TooLargeOrUnreadable) => too_large += cases.len(),
-                Err(MeasureError::Invalid(why)) => {
-                    let why = clipped(why.lines().next().unwrap_or_default(), LONGEST_REFUSAL);
-                    refusals.push(format!("the input spec refuses {why}"));
-                }
-            }
-        }
-        let unreached = spec.unreached_bounds(&all_extents);
-        if is_validator && !refusals.is_empty() {
-            self.faults.extend(refusals);
-        } else if !refusals.is_empty() {
-            // The spec is likelier to be wrong than all these cases.
-            self.warnings.push(refusals.swap_remove(0));
-        } else if too_large > 0 && (is_validator || !unreached.is_empty()) {
-            let inputs = counted(too_large, "input");
-            self.warnings.push(format!(
-                "the bounds were not checked, with {inputs} too large for that"
-            ));
-        } else {
-            self.warnings.extend(
-                unreached
-                    .iter()
-                    .map(|bound| format!("no case reaches {bound}")),
-            );
         }
         Ok(())
     }

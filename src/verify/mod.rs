@@ -1,13 +1,16 @@
 //! Checks that a problem is sound: its inputs are valid, its answers are right, and each of its
 //! solutions gets the verdicts that the package expects of it.
 
+mod against_spec;
 mod cases;
 mod checksums;
 mod expectations;
+mod findings;
+pub mod hack;
 mod outputs;
 mod solutions;
 
-pub use cases::Findings;
+pub use findings::Findings;
 pub use solutions::SolutionCheck;
 
 use crate::base::error::{Error, Result};
@@ -17,6 +20,7 @@ use crate::context::Context;
 use crate::judge::{Judge, Judgement};
 use crate::prepare::time_limit::{self, Candidate, SolutionBuild};
 use crate::problem::{ExampleOutput, Problem};
+use hack::Hacking;
 
 /// The result of verifying one problem.
 pub struct Verification {
@@ -25,9 +29,24 @@ pub struct Verification {
     pub findings: Findings,
     /// One for each of the problem's solutions.
     pub solutions: Vec<SolutionCheck>,
+    /// What `--hack` has found. Each hole is among the `findings` too.
+    pub hacking: Option<Hacking>,
 }
 
 impl Verification {
+    pub fn add_hacking(&mut self, hacking: Hacking, warnings: Vec<String>) {
+        for hole in &hacking.holes {
+            let list = if hole.is_fault() {
+                &mut self.findings.faults
+            } else {
+                &mut self.findings.warnings
+            };
+            list.push(hole.in_words());
+        }
+        self.findings.warnings.extend(warnings);
+        self.hacking = Some(hacking);
+    }
+
     /// Turns every warning into a fault, and so too little margin under the time limit.
     pub fn make_strict(&mut self) {
         let Findings {
@@ -105,6 +124,7 @@ pub fn verify(context: Context<'_>, loaded: Problem, jobs: usize) -> Result<Veri
         problem,
         findings,
         solutions: checks,
+        hacking: None,
     })
 }
 

@@ -1,6 +1,6 @@
 //! Whether the way that outputs are judged can tell right from wrong.
 
-use super::cases::Findings;
+use super::findings::Findings;
 use crate::base::data::Data;
 use crate::base::digest::Digest;
 use crate::base::error::Result;

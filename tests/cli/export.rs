@@ -221,3 +221,70 @@ fn every_work_file_that_a_submission_sees_is_exported() {
         judged_alike(&workspace, "cat .hidden inner/plain", "AC");
     }
 }
+
+#[test]
+fn domjudge_gets_its_own_layout_and_a_warning_of_lost_groups() {
+    let workspace = Workspace::new();
+    workspace.run("new p --kind checker,subtasks").exits(0);
+    workspace.write(
+        "p/submissions/accepted/several/main.rs",
+        workspace.read("p/submissions/accepted/last_largest.rs"),
+    );
+    workspace
+        .run("export p --format domjudge --out p.zip")
+        .exits(0)
+        .says("the groups and their points are dropped");
+    let zip = zip::ZipArchive::new(std::fs::File::open(workspace.path("p.zip")).unwrap()).unwrap();
+    for name in [
+        ".timelimit",
+        "problem.yaml",
+        "output_validators/validator/build",
+        "problem_statement/problem.html",
+        "submissions/accepted/several/",
+        "data/sample/1.in",
+    ] {
+        assert!(zip.index_for_name(name).is_some(), "{name}");
+    }
+    workspace.run("verify p.zip").exits(0);
+
+    workspace.write_all(
+        "q",
+        &[
+            ("1.in", "1"),
+            ("1.out", "0.5"),
+            ("tribunal.yaml", "time_limit: 1500ms\ntolerance: 1e-6"),
+        ],
+    );
+    workspace.run("export q --format domjudge --out r").exits(0);
+    assert_eq!(workspace.read("r/.timelimit"), "1.5\n");
+    assert!(
+        workspace
+            .read("r/problem.yaml")
+            .contains("float_absolute_tolerance 1e-6")
+    );
+    workspace
+        .write("q/include/c/a.c", "")
+        .run("export q --format domjudge --out s")
+        .exits(2)
+        .says("built into each submission");
+}
+
+#[test]
+fn groups_are_never_flattened_in_silence() {
+    let workspace = Workspace::new();
+    workspace.write_all(
+        "p",
+        &[
+            ("problem.yaml", "name: Sum"),
+            (".timelimit", "1"),
+            ("data/secret/small/1.in", "1"),
+            ("data/secret/small/1.ans", "1"),
+        ],
+    );
+    for format in ["icpc", "domjudge"] {
+        workspace
+            .run(&format!("export p --format {format} --out {format}"))
+            .exits(0)
+            .says("the group `secret/small` are moved");
+    }
+}

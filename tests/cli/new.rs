@@ -3,10 +3,34 @@
 use crate::support::Workspace;
 
 #[test]
-fn each_kind_of_new_problem_verifies_without_a_warning() {
+fn each_kind_verifies_without_a_warning_in_rust() {
+    each_kind_verifies("", ".rs");
+}
+
+#[test]
+fn each_kind_verifies_without_a_warning_in_cpp() {
+    needs!("c++");
+    each_kind_verifies("--lang cpp", ".cpp");
+}
+
+#[test]
+fn each_kind_verifies_without_a_warning_in_python() {
+    needs!("python3");
+    each_kind_verifies("--lang python", ".py");
+}
+
+fn each_kind_verifies(flag: &str, extension: &str) {
     let workspace = Workspace::new();
-    for kind in ["plain", "checker", "interactive", "multi-pass", "subtasks"] {
-        let made = workspace.run(&format!("new {kind} --kind {kind}"));
+    for kind in [
+        "plain",
+        "checker",
+        "interactive",
+        "multi-pass",
+        "subtasks",
+        "subtasks,checker",
+    ] {
+        let made = workspace.run(&format!("new {kind} --kind {kind} {flag}"));
+        made.says(extension);
         let problem = &workspace
             .run(&format!("verify {kind} --json"))
             .exits(0)

@@ -206,7 +206,8 @@ fn a_page_has_mathematics_and_nothing_active() {
             "&lt;script&gt;go()",
         ],
     );
-    for absent in ["<script", "script-src", "href=\"Java", "the trick"] {
+    assert_eq!(link.matches("<script").count(), 1);
+    for absent in ["script-src 'unsafe", "href=\"Java", "the trick"] {
         assert!(!shown.contains(absent), "{absent} in {shown}");
     }
 }
@@ -289,4 +290,56 @@ fn deep_and_huge_statements_end_cleanly() {
         );
         assert!(text(&workspace).contains("End") && page(&workspace).contains("End"));
     }
+}
+
+#[test]
+fn the_labels_follow_the_statements_language() {
+    let workspace = Workspace::new();
+    let korean = workspace
+        .run("show queenmoves --locale ko --html ko.html")
+        .exits(0)
+        .stdout
+        .clone()
+        + &workspace.read("ko.html");
+    assert!(
+        korean.contains("예제 입력 1") && korean.contains(">복사<") && !korean.contains("Sample")
+    );
+    workspace
+        .run("show queenmoves --locale ko")
+        .says("예제 출력 1");
+    workspace.run("show queenmoves").says("Sample 1 output");
+}
+
+#[test]
+fn a_samples_button_copies_its_exact_text() {
+    needs!("chromium");
+    let workspace = Workspace::new();
+    workspace
+        .write_all(
+            "p",
+            &[("sample1.in", "\n1\t<b>  2\n"), ("sample1.out", "3\n")],
+        )
+        .run("show p --html p.html")
+        .exits(0);
+    let page = workspace.read("p.html");
+    // The policy lets the page's own script run, which shows the buttons.
+    let shown = crate::browser::rendered(&workspace, "p.html").stdout;
+    assert!(
+        page.contains("<button hidden")
+            && shown.contains("<button type")
+            && !shown.contains("<button hidden")
+    );
+    // A browser grants the clipboard only to a real key press, so this stands in for its part.
+    let probe = "<script>document.execCommand = () => {
+        const clipboardData = new DataTransfer();
+        document.dispatchEvent(new ClipboardEvent('copy', { clipboardData }));
+        document.title = encodeURIComponent(clipboardData.getData('text/plain'));
+        return true;
+    }; document.querySelector('button').click();</script>";
+    workspace.write(
+        "probed.html",
+        page.replace("Content-Security-Policy", "") + probe,
+    );
+    crate::browser::rendered(&workspace, "probed.html")
+        .says("<title>%0A1%09%3Cb%3E%20%202%0A</title>");
 }

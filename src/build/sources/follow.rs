@@ -228,7 +228,7 @@ impl<'a> Follower<'a> {
     }
 
     fn may_import(&self, path: &Path, origin: Origin) -> bool {
-        if self.reader.options.generated_header(path).is_some() {
+        if self.reader.options.virtual_file(path).is_some() {
             return true;
         }
         let Ok(real_path) = path.canonicalize() else {

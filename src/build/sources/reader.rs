@@ -45,8 +45,8 @@ impl<'a> SourceReader<'a> {
     /// Reads source code. It is converted unless `--keep-bytes` was given or it declares its own
     /// encoding.
     pub fn read_source(&self, path: &Path) -> Result<FileContent> {
-        if let Some(header) = self.options.generated_header(path) {
-            return Ok(self.with_constants(header.clone().into_bytes(), None));
+        if let Some(text) = self.options.virtual_file(path) {
+            return Ok(self.with_constants(text.clone().into_bytes(), None));
         }
         let bytes = read_limited(path, MAX_FILE_SIZE)?;
         if self.options.keep_bytes || declares_legacy_encoding(&bytes) {

@@ -95,7 +95,7 @@ fn read_headers(problem: &mut Problem, info: &Info) -> Result<()> {
     let root = problem.root.canonicalize().reading(&problem.root)?;
     problem
         .package
-        .generated_headers
+        .virtual_files
         .insert(root.join("params.h"), info.params_header());
     // A problem lies in the folder of its category, which lies beside `common/`.
     let mut nearby = root.ancestors().take(3).map(|folder| folder.join("common"));

@@ -11,7 +11,7 @@ pub struct Frame<'a> {
     /// The code of the page's natural language, such as `en`.
     pub language: &'a str,
     pub title: &'a str,
-    pub content_security_policy: &'static str,
+    pub content_security_policy: &'a str,
     /// Rules to add to the shared style sheet. They are not escaped.
     pub extra_css: &'static str,
 }

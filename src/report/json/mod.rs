@@ -11,6 +11,7 @@ pub mod generate;
 pub mod grade;
 pub mod grade_dry_run;
 mod groups;
+mod hack;
 pub mod list;
 mod number;
 pub mod packages;

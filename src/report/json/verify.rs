@@ -1,6 +1,7 @@
 //! The document of `tribunal verify`.
 
 use super::groups::{self, GroupEntry};
+use super::hack;
 use super::number::finite;
 use crate::base::units::millis;
 use crate::base::verdict::Verdict;
@@ -40,6 +41,9 @@ struct VerifiedFields<'a> {
     /// Whether an input validator has checked the inputs.
     validated: bool,
     warnings: &'a [String],
+    /// Only under `--hack`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hack: Option<hack::Entry<'a>>,
 }
 
 /// One of a problem's right or deliberately wrong solutions.
@@ -80,6 +84,7 @@ fn verified_entry(verification: &Verification) -> ProblemEntry<'_> {
         problem,
         findings,
         solutions: checks,
+        hacking,
     } = verification;
     let solutions = problem.solutions.iter().zip(checks);
     ProblemEntry {
@@ -94,6 +99,7 @@ fn verified_entry(verification: &Verification) -> ProblemEntry<'_> {
             max_score: finite(problem.scoring().max_score()),
             validated: findings.validated,
             warnings: &findings.warnings,
+            hack: hacking.as_ref().map(hack::entry),
         }),
     }
 }

@@ -4,6 +4,7 @@ mod cache;
 mod doctor;
 pub mod grade;
 pub mod growth_wording;
+pub mod labels;
 pub mod mark;
 mod problem;
 mod replay;

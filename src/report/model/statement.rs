@@ -1,13 +1,14 @@
 //! The result of `tribunal show`. Every markup is parsed into one tree, which the terminal
 //! and the page both display.
 
+use super::labels::{Labels, filled};
 use crate::base::error::Result;
 use crate::base::files::short_path;
 use crate::base::units::{counted, show_time};
 use crate::formats::{LONGEST_SAMPLE, Sample};
 use crate::problem::Problem;
 use crate::statement::markup::{Markup, source_with_constants};
-use crate::statement::tree::{ElementKind, Node, SamplePlacer};
+use crate::statement::tree::{ElementKind, Node, SamplePlacer, plain_text};
 use std::path::Path;
 
 pub struct Statement<'a> {
@@ -57,7 +58,7 @@ impl<'a> Statement<'a> {
     fn read_body(&mut self, file: &Path, placer: &mut SamplePlacer) -> Result<()> {
         let Some(markup) = Markup::of_file(file) else {
             self.body = vec![
-                Node::Text("The statement is in PDF:".to_owned()),
+                Node::Text(self.labels().pdf.to_owned()),
                 Node::Verbatim(short_path(file)),
             ];
             return Ok(());
@@ -67,7 +68,8 @@ impl<'a> Statement<'a> {
             .parse(&source, placer)
             .map_err(|too_deep| too_deep.in_file(file))?;
         if markup == Markup::Latex {
-            self.note = Some("The statement is LaTeX, shown here without its layout.".to_owned());
+            self.note = Some(self.labels().latex.to_owned());
+            self.translate_headings();
         }
         if markup != Markup::Html {
             self.source = Some(source);
@@ -82,6 +84,23 @@ impl<'a> Statement<'a> {
         Ok(())
     }
 
+    fn translate_headings(&mut self) {
+        let headings = self.labels().headings;
+        for node in &mut self.body {
+            if let Node::Element(ElementKind::Heading(_), title) = node
+                && let Some((_, translation)) = headings
+                    .iter()
+                    .find(|(english, _)| *english == plain_text(title))
+            {
+                *title = vec![Node::Text((*translation).to_owned())];
+            }
+        }
+    }
+
+    pub fn labels(&self) -> &'static Labels {
+        Labels::of(self.language)
+    }
+
     pub fn title(&self) -> &str {
         self.problem.title(self.language)
     }
@@ -90,31 +109,43 @@ impl<'a> Statement<'a> {
     /// take the place of stdin and stdout.
     pub fn facts(&self) -> Vec<String> {
         let problem = self.problem;
+        let labels = self.labels();
         let mut facts = vec![
             problem.id.clone(),
             show_time(problem.time_limit()),
             problem.memory_limit().to_string(),
-            counted(problem.cases().len(), "case"),
+            match problem.cases().len() {
+                1 => labels.one_case.to_owned(),
+                count => filled(labels.cases, count),
+            },
         ];
         if let Some(file) = &problem.plan.rules.input_file {
-            facts.push(format!("reads {file}"));
+            facts.push(filled(labels.reads, file));
         }
         if let Some(file) = &problem.plan.rules.output_file {
-            facts.push(format!("writes {file}"));
+            facts.push(filled(labels.writes, file));
         }
         facts
     }
 }
 
 /// Why the sample with this number is not shown in full, if it is not.
-pub fn sample_note(number: usize, sample: &Sample) -> Option<String> {
+pub fn sample_note(number: usize, sample: &Sample, labels: &Labels) -> Option<String> {
     if sample.input.is_none() && sample.dialogue.is_none() {
-        Some(format!(
-            "Sample {number} has no dialogue to show, and its input is for the interactor alone."
-        ))
+        Some(filled(labels.no_dialogue, number))
     } else if sample.is_cut {
-        Some(format!("Sample {number} is cut after {LONGEST_SAMPLE}."))
+        Some(filled(&filled(labels.cut, number), LONGEST_SAMPLE))
     } else {
         None
+    }
+}
+
+/// The title of the dialogue of one `pass` out of `passes`, in the sample with this `number`.
+pub fn dialogue_title(number: usize, pass: usize, passes: usize, labels: &Labels) -> String {
+    let title = filled(labels.dialogue, number);
+    if passes > 1 {
+        title + &filled(labels.pass, pass)
+    } else {
+        title
     }
 }

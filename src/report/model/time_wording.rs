@@ -152,6 +152,7 @@ pub fn inputs_covered(timed: &ProgramTimes<'_>) -> Option<String> {
     // Nothing says how large a generator's inputs are.
     let large = match (coverage.origin, coverage.max_size) {
         (_, Some(max_size)) => format!("of size {max_size}"),
+        _ if !coverage.named_caps.is_empty() => format!("with {}", coverage.named_caps.join(", ")),
         (InputOrigin::Generator, None) => "of whatever size it chose".to_owned(),
         (_, None) => "of the largest size".to_owned(),
     };

@@ -110,7 +110,9 @@ impl<'a> Picker<'a> {
             nearest_to_zero.saturating_add(radius),
         );
         let size_cap = if self.model.vars[id].is_size {
-            self.request.max_size
+            self.request
+                .max_size
+                .min(self.model.vars[id].size_cap.unwrap_or(i64::MAX))
         } else {
             i64::MAX
         };

@@ -114,6 +114,8 @@ pub struct Var {
     /// Whether it says how large the input is: it is a count, or a free parameter such as a
     /// knapsack's capacity.
     pub is_size: bool,
+    /// The user's cap on this one size. Inputs are drawn within it, and are valid beyond it too.
+    pub size_cap: Option<i64>,
     /// Set if its values are indices, such as the vertices of an edge.
     pub index_of: Option<IndexOf>,
 }

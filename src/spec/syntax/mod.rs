@@ -21,6 +21,7 @@ mod terms;
 mod tex;
 mod thousands;
 
+pub use ast::Condition;
 pub use evaluate::evaluate;
 pub use number::numbers_in;
 pub use parser::parse;

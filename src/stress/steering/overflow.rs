@@ -53,7 +53,7 @@ pub fn with_overflow(
         let Some(role) = roles.get(&id) else {
             return value;
         };
-        let (low, mut high) = spec.range(id);
+        let (low, mut high) = spec.drawn_range(id);
         if sizes.iter().any(|size| size.id == id) {
             high = high.min(max_size);
         }

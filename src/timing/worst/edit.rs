@@ -89,7 +89,7 @@ pub fn with_run_changed(
         change,
     } = *edit;
     let is_size = spec.size_variables().iter().any(|size| size.id == variable);
-    let (lowest, mut highest) = spec.range(variable);
+    let (lowest, mut highest) = spec.drawn_range(variable);
     if is_size {
         highest = highest.min(max_size.unwrap_or(i64::MAX));
     }
@@ -134,7 +134,7 @@ pub fn with_value_at_other_bound(spec: &Spec, tree: &InputTree, index: usize) ->
         if at != index || spec.is_count(id) {
             return value;
         }
-        let (lowest, highest) = spec.range(id);
+        let (lowest, highest) = spec.drawn_range(id);
         if value == lowest { highest } else { lowest }
     })
 }

@@ -91,7 +91,7 @@ fn slowest_known_input(
     timed: &ProgramTimes<'_>,
 ) -> Result<Option<(ExtraInput, Vec<Measurement>)>> {
     let own_cases = inputs.worker.tools.problem.cases();
-    let mut may_use_case = inputs.sizes.max_size.is_none();
+    let mut may_use_case = !inputs.sizes.are_capped();
     for times in timed.slowest_first() {
         if let Some(input) = &times.extra {
             return Ok(Some((input.clone(), times.measurements.clone())));

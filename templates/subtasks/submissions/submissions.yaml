@@ -1,4 +1,4 @@
-accepted/sum.rs:
+accepted:
   score: 100
-wrong_answer/overflows.rs:
+wrong_answer:
   score: 30

@@ -6,6 +6,7 @@ use super::{mathml, ties};
 use crate::base::text::clipped;
 use crate::formats::Sample;
 use crate::report::model::Statement;
+use crate::report::model::labels::Labels;
 use crate::statement::tree::{ElementKind, Node, block_runs, plain_text};
 use math_core::{LatexToMathML, MathDisplay};
 use maud::{Markup, html};
@@ -19,6 +20,7 @@ const SAFE_LINK_PREFIXES: &[&str] = &["https://", "http://", "mailto:", "#"];
 
 pub struct BodyWriter<'a> {
     samples: &'a [Sample],
+    labels: &'static Labels,
     images: Images<'a>,
     converter: LatexToMathML,
     /// About the images and formulas that could not be put on the page.
@@ -29,6 +31,7 @@ impl<'a> BodyWriter<'a> {
     pub fn new(statement: &'a Statement<'_>) -> Self {
         Self {
             samples: &statement.samples,
+            labels: statement.labels(),
             images: Images::new(statement.problem, statement.file),
             converter: LatexToMathML::default(),
             warnings: BTreeSet::new(),
@@ -73,7 +76,7 @@ impl<'a> BodyWriter<'a> {
             Node::Rule => html! { hr; },
             Node::Verbatim(code) => preformatted(code),
             Node::Samples(indices) => html! {
-                @for index in indices.clone() { (samples::render(index + 1, &self.samples[index])) }
+                @for index in indices.clone() { (samples::render(index + 1, &self.samples[index], self.labels)) }
             },
             Node::Element(kind, children) => self.element(kind, children),
         }

@@ -3,7 +3,7 @@
 use super::lines::{MIN_WIDTH, prefixed, separated};
 use super::{inline, samples, table};
 use crate::base::text::{printable, printable_lines};
-use crate::formats::Sample;
+use crate::report::model::Statement;
 use crate::report::terminal::style::{BOLD, DIM, NOTE, paint};
 use crate::statement::tree::{ElementKind, Node, block_runs};
 use anstyle::Style;
@@ -15,14 +15,14 @@ const QUOTE_BAR: &str = "│ ";
 /// The lines after a long label, such as a footnote's, are indented no further than this.
 const MAX_HANGING_INDENT: usize = MIN_WIDTH / 2;
 
-/// The lines of `nodes`, wrapped at `width`. `samples` are all of the problem's samples.
-pub fn render(nodes: &[Node], samples: &[Sample], width: usize) -> Vec<String> {
+/// The lines of `nodes`, wrapped at `width`. They are part of `statement`, which has the samples.
+pub fn render(nodes: &[Node], statement: &Statement<'_>, width: usize) -> Vec<String> {
     let width = width.max(MIN_WIDTH);
-    separated(block_runs(nodes).map(|run| block(run, samples, width)))
+    separated(block_runs(nodes).map(|run| block(run, statement, width)))
 }
 
 /// `run` is either one block or consecutive inline nodes.
-fn block(run: &[Node], samples: &[Sample], width: usize) -> Vec<String> {
+fn block(run: &[Node], statement: &Statement<'_>, width: usize) -> Vec<String> {
     match &run[0] {
         first if first.is_inline() => paragraph(run, Style::new(), width),
         Node::Formula { .. } => {
@@ -34,7 +34,14 @@ fn block(run: &[Node], samples: &[Sample], width: usize) -> Vec<String> {
             .map(|line| format!("{INDENT}{}", paint(NOTE, line)))
             .collect(),
         Node::Samples(indices) => {
-            let sample = |index: usize| samples::render(index + 1, &samples[index], width);
+            let sample = |index: usize| {
+                samples::render(
+                    index + 1,
+                    &statement.samples[index],
+                    statement.labels(),
+                    width,
+                )
+            };
             separated(indices.clone().map(sample))
         }
         Node::Element(ElementKind::Heading(..=2), title) => {
@@ -46,19 +53,19 @@ fn block(run: &[Node], samples: &[Sample], width: usize) -> Vec<String> {
             prefixed(
                 &bar,
                 &bar,
-                render(nodes, samples, width - QUOTE_BAR.width()),
+                render(nodes, statement, width - QUOTE_BAR.width()),
             )
         }
         Node::Element(ElementKind::List(first_number), items) => {
-            list(*first_number, items, samples, width)
+            list(*first_number, items, statement, width)
         }
         Node::Element(ElementKind::Footnote(label), nodes) => {
-            labelled(&format!("[{}] ", printable(label)), nodes, samples, width)
+            labelled(&format!("[{}] ", printable(label)), nodes, statement, width)
         }
         Node::Element(ElementKind::Table(alignments), rows) => {
             table::render(alignments, rows, width)
         }
-        other => render(other.children(), samples, width),
+        other => render(other.children(), statement, width),
     }
 }
 
@@ -71,7 +78,7 @@ fn paragraph(nodes: &[Node], style: Style, width: usize) -> Vec<String> {
 fn list(
     first_number: Option<u64>,
     items: &[Node],
-    samples: &[Sample],
+    statement: &Statement<'_>,
     width: usize,
 ) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
@@ -80,7 +87,7 @@ fn list(
             Some(first_number) => format!("{}. ", first_number + index),
             None => "• ".to_owned(),
         };
-        let mut item_lines = labelled(&label, item.children(), samples, width);
+        let mut item_lines = labelled(&label, item.children(), statement, width);
         // A list inside an item follows the item's text without an empty line.
         if item.children().iter().all(is_inline_or_list) {
             item_lines.retain(|line| !line.is_empty());
@@ -95,8 +102,8 @@ fn is_inline_or_list(node: &Node) -> bool {
 }
 
 /// Blocks that hang from a label, such as a bullet or a footnote's number.
-fn labelled(label: &str, nodes: &[Node], samples: &[Sample], width: usize) -> Vec<String> {
+fn labelled(label: &str, nodes: &[Node], statement: &Statement<'_>, width: usize) -> Vec<String> {
     let indent = " ".repeat(label.width().min(MAX_HANGING_INDENT));
-    let lines = render(nodes, samples, width.saturating_sub(label.width()));
+    let lines = render(nodes, statement, width.saturating_sub(label.width()));
     prefixed(label, &indent, lines)
 }

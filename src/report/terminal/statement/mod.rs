@@ -26,6 +26,6 @@ pub fn render(statement: &Statement<'_>) -> String {
         lines.extend(wrapped(note, DIM, width));
     }
     lines.push(String::new());
-    lines.extend(blocks::render(&statement.body, &statement.samples, width));
+    lines.extend(blocks::render(&statement.body, statement, width));
     lines.join("\n") + "\n"
 }

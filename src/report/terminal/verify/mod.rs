@@ -1,5 +1,6 @@
 //! The result of `tribunal verify`.
 
+mod hacking;
 mod problem;
 mod solutions;
 mod summary;

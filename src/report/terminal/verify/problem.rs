@@ -1,13 +1,14 @@
 //! What verifying found in one problem.
 
-use super::solutions;
+use super::{hacking, solutions};
 use crate::base::text::printable;
 use crate::base::units::{counted, show_time};
 use crate::problem::{Problem, TimeLimitSource};
 use crate::report::model::{Unverified, VerifyOutcome};
 use crate::report::terminal::excerpt;
 use crate::report::terminal::style::{self, BOLD, cross, dot_separated, paint, tick, warning_sign};
-use crate::verify::{Findings, Verification};
+use crate::verify::Verification;
+use crate::verify::hack::Hole;
 
 /// How many faults are listed, and how many warnings.
 const MAX_FINDINGS: usize = 10;
@@ -34,11 +35,32 @@ fn verified(verification: &Verification) -> String {
     let problem = &verification.problem;
     let findings = &verification.findings;
     let mut text = heading(problem);
-    text += &input_validation(problem, findings);
-    text += &finding_list(&findings.faults, &cross(), "more fault");
-    text += &finding_list(&findings.warnings, &warning_sign(), "more warning");
+    // The holes are shown further down, with their inputs.
+    let holes: Vec<String> = verification
+        .hacking
+        .iter()
+        .flat_map(|hacking| &hacking.holes)
+        .map(Hole::in_words)
+        .collect();
+    let without_holes = |all: &[String]| -> Vec<String> {
+        all.iter()
+            .filter(|finding| !holes.contains(finding))
+            .cloned()
+            .collect()
+    };
+    let faults = without_holes(&findings.faults);
+    text += &input_validation(problem, findings.validated, &faults);
+    text += &finding_list(&faults, &cross(), "more fault");
+    text += &finding_list(
+        &without_holes(&findings.warnings),
+        &warning_sign(),
+        "more warning",
+    );
     if !verification.solutions.is_empty() {
         text += &solutions::table(problem, &verification.solutions);
+    }
+    if let Some(hacking) = &verification.hacking {
+        text += &hacking::render(hacking);
     }
     text + "\n"
 }
@@ -61,12 +83,12 @@ fn heading(problem: &Problem) -> String {
 
 /// A line that says that the inputs are valid, or that there is no validator. In other cases the
 /// faults and the warnings tell what happened.
-fn input_validation(problem: &Problem, findings: &Findings) -> String {
-    if problem.validators.is_empty() {
+fn input_validation(problem: &Problem, is_validated: bool, faults: &[String]) -> String {
+    if problem.validators.is_empty() && !is_validated {
         let sign = warning_sign();
         return format!("  {sign} the inputs were not validated: there is no input validator\n");
     }
-    if !findings.validated || !findings.faults.is_empty() {
+    if !is_validated || !faults.is_empty() {
         return String::new();
     }
     let mut line = format!(

@@ -1,0 +1,85 @@
+//! What `--hack` adds to the document of `tribunal verify`.
+
+use crate::base::verdict::Verdict;
+use crate::verify::hack::{Hacking, Hole, MutantCounts, Slip, Target};
+use serde::Serialize;
+use std::borrow::Cow;
+
+const LONGEST_TEXT: usize = 64 << 10;
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, schemars(rename = "Hacking"))]
+pub struct Entry<'a> {
+    /// With `--seed`, it makes the searches try the same inputs again.
+    seed: u64,
+    /// The inputs that the cases lack. Each is also worded among the faults or the warnings.
+    holes: Vec<HoleEntry<'a>>,
+    /// Null if the reference was not mutated.
+    mutants: Option<MutantCounts>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct HoleEntry<'a> {
+    /// `accepted`, `wrong` or `mutant`.
+    kind: &'static str,
+    /// The solution's path; for a mutant, that of the reference.
+    program: &'a str,
+    /// Null unless it is a mutant.
+    mutation: Option<MutationEntry<'a>>,
+    /// Null if the program is slow on the input, but within the limit.
+    verdict: Option<Verdict>,
+    message: &'a str,
+    /// Null if it is longer than 64 KiB.
+    input: Option<Cow<'a, str>>,
+    input_bytes: usize,
+    /// Whether the input may break a sentence of the statement that nothing checks.
+    possibly_invalid: bool,
+    /// The input's path, if it has been saved as a case.
+    saved: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct MutationEntry<'a> {
+    slip: Slip,
+    line: usize,
+    /// The edit, in words.
+    change: &'a str,
+}
+
+pub fn entry(hacking: &Hacking) -> Entry<'_> {
+    Entry {
+        seed: hacking.seed,
+        holes: hacking.holes.iter().map(hole_entry).collect(),
+        mutants: hacking.mutants,
+    }
+}
+
+fn hole_entry(hole: &Hole) -> HoleEntry<'_> {
+    let (kind, program, mutation) = match &hole.target {
+        Target::Accepted(name) => ("accepted", name, None),
+        Target::Wrong(name) => ("wrong", name, None),
+        Target::Mutant(label) => (
+            "mutant",
+            &label.file,
+            Some(MutationEntry {
+                slip: label.slip,
+                line: label.line,
+                change: &label.change,
+            }),
+        ),
+    };
+    HoleEntry {
+        kind,
+        program,
+        mutation,
+        verdict: hole.verdict,
+        message: &hole.message,
+        input: (hole.input.len() <= LONGEST_TEXT).then(|| String::from_utf8_lossy(&hole.input)),
+        input_bytes: hole.input.len(),
+        possibly_invalid: hole.may_be_invalid,
+        saved: hole.saved.as_deref(),
+    }
+}

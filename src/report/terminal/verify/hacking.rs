@@ -1,0 +1,87 @@
+//! What `--hack` found in one problem.
+
+use crate::base::text::{clipped, printable, printable_lines};
+use crate::base::units::counted;
+use crate::report::terminal::excerpt::{self, INDENT};
+use crate::report::terminal::style::{BOLD, DIM, cross, dot_separated, paint, tick, warning_sign};
+use crate::verify::hack::{Hacking, Hole, MutantCounts};
+
+const MAX_INPUT_LINES: usize = 6;
+const MAX_INPUT_LINE_LENGTH: usize = 68;
+
+/// Each input stands once, after all the programs that it exposes.
+pub fn render(hacking: &Hacking) -> String {
+    let mut text = format!(
+        "\n  {}\n",
+        dot_separated(&[paint(BOLD, "Hacking"), format!("seed {}", hacking.seed)])
+    );
+    for (index, first) in hacking.holes.iter().enumerate() {
+        let has_same_input = |hole: &&Hole| hole.input == first.input;
+        if hacking.holes[..index]
+            .iter()
+            .any(|hole| has_same_input(&hole))
+        {
+            continue;
+        }
+        for hole in hacking.holes.iter().filter(has_same_input) {
+            let sign = if hole.is_fault() {
+                cross()
+            } else {
+                warning_sign()
+            };
+            text += &format!("  {sign} {}\n", printable(hole.in_words()));
+        }
+        text += &input_lines(first);
+    }
+    let sign = if hacking.holes.is_empty() {
+        tick()
+    } else {
+        " ".to_owned()
+    };
+    text += &format!(
+        "  {sign} of the accepted solutions, {} stressed against the reference and {} timed\n",
+        hacking.stressed, hacking.timed
+    );
+    if let Some(MutantCounts {
+        rejected,
+        missed,
+        undecided,
+    }) = hacking.mutants
+    {
+        text += &format!(
+            "  {sign} the cases reject {rejected} of {}",
+            counted(rejected + missed, "wrong mutant")
+        );
+        if undecided > 0 {
+            text += &format!("; {undecided} more may be right");
+        }
+        text.push('\n');
+    }
+    if hacking
+        .holes
+        .iter()
+        .any(|hole| hole.saved.is_none() && !hole.may_be_invalid && hole.answer.is_some())
+    {
+        text += &format!("    {}\n", paint(DIM, "--save adds these inputs as cases"));
+    }
+    text
+}
+
+fn input_lines(hole: &Hole) -> String {
+    let input = String::from_utf8_lossy(&hole.input);
+    let mut text = String::new();
+    for (number, line) in (1..).zip(printable_lines(&input).take(MAX_INPUT_LINES)) {
+        text += &excerpt::numbered_line(number, &clipped(&line, MAX_INPUT_LINE_LENGTH));
+    }
+    text += &excerpt::omitted_lines(
+        input.lines().count().saturating_sub(MAX_INPUT_LINES) as u64,
+        "more line",
+    );
+    match &hole.saved {
+        Some(path) => text + &format!("{INDENT}saved as {}\n", printable(path)),
+        None if hole.answer.is_none() => {
+            text + &format!("{INDENT}the reference cannot answer it, so it is no case yet\n")
+        }
+        None => text,
+    }
+}

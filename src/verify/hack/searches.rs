@@ -1,0 +1,180 @@
+//! The two searches for an input on which one program does badly: for a failure, and for slowness.
+
+use super::result::{Hole, Target};
+use crate::base::error::Result;
+use crate::base::interrupt;
+use crate::base::units::show_time;
+use crate::base::verdict::Verdict;
+use crate::build::Program;
+use crate::inputs::{InputTools, InputWorker, ReferenceAnswer};
+use crate::judge::CaseRunner;
+use crate::stress::{Budget, Shrinking, Stress};
+use crate::timing::Timing;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// A search for a slow input runs the largest inputs, so it gets this many budgets.
+const BUDGETS_FOR_SLOW_INPUT: u32 = 4;
+const TIMED_RUNS: usize = 3;
+/// How many time limits a timed run may last.
+const TIMED_RUN_CAP: f64 = 1.5;
+/// An input within the limit is reported only if it takes this many times as long as the slowest case.
+const NOTABLY_SLOWER: f64 = 1.5;
+
+pub struct HackSettings {
+    pub seed: u64,
+    /// The time of one search.
+    pub budget: Duration,
+    pub max_size: Option<i64>,
+    pub most_mutants: usize,
+    pub jobs: usize,
+}
+
+pub struct Searches<'a> {
+    pub tools: &'a InputTools<'a>,
+    pub settings: &'a HackSettings,
+}
+
+/// An input on which a program does badly, before it is known whose hole it is.
+pub struct Counterexample {
+    verdict: Option<Verdict>,
+    message: String,
+    input: Arc<[u8]>,
+    answer: Option<Arc<[u8]>>,
+}
+
+impl Searches<'_> {
+    /// The inputs of the `known` holes are tried first, so that few cases close many holes.
+    pub fn failure(&self, program: &Program, known: &[Hole]) -> Result<Option<Counterexample>> {
+        let mut runner = CaseRunner::new(self.tools.judge, program);
+        let worker = InputWorker::new(self.tools);
+        for Hole { input, answer, .. } in known.iter().filter(|hole| hole.answer.is_some()) {
+            let case = worker.case(input, answer.clone(), "");
+            let result = runner
+                .judge(&case, &self.tools.judge.limits(program, &case)?)?
+                .requiring_full_points();
+            if result.verdict.is_failure() && result.verdict != Verdict::JudgeError {
+                return Ok(Some(Counterexample {
+                    verdict: Some(result.verdict),
+                    message: result.message,
+                    input: input.clone(),
+                    answer: answer.clone(),
+                }));
+            }
+        }
+        let HackSettings {
+            seed,
+            budget,
+            max_size,
+            jobs,
+            ..
+        } = *self.settings;
+        let stress = Stress {
+            tools: self.tools,
+            program,
+            seed,
+            max_size,
+            shrink_budget: Some(budget),
+        };
+        let (_, finding) = stress.search(
+            Budget {
+                time: Some(budget),
+                iterations: None,
+            },
+            jobs,
+        )?;
+        Ok(finding.map(|finding| {
+            let failure = finding.failure;
+            let remark = if finding.shrinking == Shrinking::Flaky {
+                ", though not in every run"
+            } else {
+                ""
+            };
+            Counterexample {
+                verdict: Some(failure.result.verdict),
+                message: failure.result.message + remark,
+                input: failure.input,
+                answer: failure.expected,
+            }
+        }))
+    }
+
+    /// An input on which `program` breaks a limit, or leaves too little margin and takes well over
+    /// `slowest_case`.
+    pub fn slow_input(
+        &self,
+        program: &Program,
+        slowest_case: Duration,
+    ) -> Result<Option<Counterexample>> {
+        let HackSettings {
+            seed,
+            budget,
+            max_size,
+            ..
+        } = *self.settings;
+        let timing = Timing {
+            tools: self.tools,
+            runs: TIMED_RUNS,
+            cap: TIMED_RUN_CAP,
+            budget: budget * BUDGETS_FOR_SLOW_INPUT,
+            scale: false,
+            worst: true,
+            max_size,
+            seed,
+        };
+        let (results, _) = timing.measure(std::slice::from_ref(program))?;
+        interrupt::check()?;
+        let Some(timed) = results.first() else {
+            return Ok(None);
+        };
+        let Some((times, extra)) = timed.failed_input().or(timed.worst()) else {
+            return Ok(None);
+        };
+        let time = times.cpu().min;
+        let how_long = format!(
+            "{} of {} on {}",
+            show_time(time),
+            show_time(timed.limit),
+            extra.description
+        );
+        let (verdict, message) = match times.fault() {
+            Some((verdict, message)) => (Some(*verdict), message.clone()),
+            None if time > timed.limit => {
+                (Some(Verdict::TimeLimit), format!("at least {how_long}"))
+            }
+            None if time > timed.safe_limit && time > slowest_case.mul_f64(NOTABLY_SLOWER) => {
+                (None, how_long)
+            }
+            None => return Ok(None),
+        };
+        let answer =
+            match InputWorker::new(self.tools).ask_reference(&extra.text, "the slow input")? {
+                Some(ReferenceAnswer::Answer(answer)) => Some(answer),
+                _ => None,
+            };
+        Ok(Some(Counterexample {
+            verdict,
+            message,
+            input: extra.text.clone(),
+            answer,
+        }))
+    }
+
+    pub fn hole(&self, target: Target, found: Counterexample) -> Hole {
+        let Counterexample {
+            verdict,
+            message,
+            input,
+            answer,
+        } = found;
+        Hole {
+            target,
+            verdict,
+            message,
+            input,
+            answer,
+            may_be_invalid: !self.tools.unchecked_rules().is_empty(),
+            saved: None,
+        }
+    }
+}

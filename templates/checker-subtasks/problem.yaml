@@ -1,0 +1,8 @@
+problem_format_version: 2025-09
+type: scoring
+name:
+  en: {{title}}
+uuid: {{uuid}}
+limits:
+  time_limit: 1
+  memory: 256

@@ -1,0 +1,4 @@
+accepted:
+  score: 100
+wrong_answer:
+  score: 30

@@ -1,0 +1,3 @@
+input()
+numbers = [int(word) for word in input().split()]
+print(len(numbers) - numbers[::-1].index(max(numbers)))
