@@ -41,6 +41,7 @@ const FOLDER_LANGUAGE_KEYS: &[&str] = &[
     "fallback_flags",
     "newer_standard",
     "jury_flags",
+    "older_standard",
     "debug_flags",
     "static_flags",
     "linkers",

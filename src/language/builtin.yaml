@@ -71,6 +71,7 @@ cpp:
   # It comes second because its new names, such as `print` and `expected`, clash with older programs' own.
   newer_standard: -std=gnu++2b
   jury_flags: -std=gnu++2b -O2 -pipe -pthread
+  older_standard: -std=gnu++17
   debug_flags: *sanitize
   static_flags: *static
   linkers: *linkers

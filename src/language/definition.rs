@@ -80,6 +80,8 @@ pub struct Language {
     pub newer_standard: Template,
     /// Tried last, and only for the jury's sources, which may predate today's compilers.
     pub jury_flags: Template,
+    /// Added to `flags` for one more try at the jury's sources, whose names may clash with a newer library's.
+    pub older_standard: Template,
     /// Added to the flags under `--debug`.
     pub debug_flags: Template,
     /// Added to the flags to link statically, except under `--debug`.

@@ -150,7 +150,8 @@ fn a_library_checker_problem_is_generated_and_checked_against_its_hashes() {
         ("gen/example_00.in", "1 2\n"),
         ("gen/large.cpp", "#include \"random.h\"\n#include \"../params.h\"\nint main(int, char **v) { printf(\"%lld %s\\n\", MOST, v[1]); }"),
         ("checker.cpp", "#include <cstdio>\nint main(int, char **v) { int a, b; return fscanf(fopen(v[2], \"r\"), \"%d\", &a) != 1 || fscanf(fopen(v[3], \"r\"), \"%d\", &b) != 1 || a != b; }"),
-        ("sol/correct.cpp", "#include <cstdio>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }"),
+        // `concept` is a name in C++17, in which these problems are written.
+("sol/correct.cpp", "#include <cstdio>\nint concept;\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }"),
         ("sol/three.sh", THREE),
         ("sol/function.cpp", "int add(int a, int b) { return a + b; }"),
         ("grader/grader.cpp", "#include \"random.h\"\nint add(int, int);\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", add(a, b)); }"),

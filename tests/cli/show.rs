@@ -206,7 +206,7 @@ fn a_page_has_mathematics_and_nothing_active() {
             "&lt;script&gt;go()",
         ],
     );
-    assert_eq!(link.matches("<script").count(), 1);
+    assert_eq!(shown.matches("<script").count(), 1);
     for absent in ["script-src 'unsafe", "href=\"Java", "the trick"] {
         assert!(!shown.contains(absent), "{absent} in {shown}");
     }

@@ -103,10 +103,16 @@ impl<'a> Compilation<'a> {
     }
 
     /// The flags to try in turn if the build fails with the language's usual ones.
-    pub fn retry_flags(&self) -> Vec<&Template> {
-        let mut sets = vec![&self.language.fallback_flags];
+    pub fn retry_flags(&self) -> Vec<Template> {
+        let language = self.language;
+        let mut sets = vec![language.fallback_flags.clone()];
         if self.sources.is_from_jury {
-            sets.push(&self.language.jury_flags);
+            sets.push(language.jury_flags.clone());
+            if !language.older_standard.is_empty() {
+                sets.push(Template::from_words(
+                    [language.flags.words(), language.older_standard.words()].concat(),
+                ));
+            }
         }
         sets.retain(|flags| !flags.is_empty());
         sets

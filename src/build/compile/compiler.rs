@@ -47,7 +47,7 @@ pub fn run(compilation: &Compilation<'_>, entry_folder: &Path) -> Result<BuildOu
         }
     }
     for flags in compilation.retry_flags() {
-        let retry = try_each_file_list(compilation, flags, entry_folder)?;
+        let retry = try_each_file_list(compilation, &flags, entry_folder)?;
         if let BuildOutcome::Succeeded(_) = retry {
             return Ok(retry);
         }

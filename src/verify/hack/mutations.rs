@@ -11,6 +11,8 @@ const NARROWER_TYPES: &[(&str, &str)] = &[
     ("u128", "u64"),
     ("i64", "i32"),
     ("u64", "u32"),
+    ("i32", "i16"),
+    ("u32", "u16"),
     ("f64", "f32"),
     ("__int128", "long long"),
     ("int64_t", "int32_t"),
@@ -60,7 +62,7 @@ const LIKELY_SIZES: Range<u64> = 16..100_000_000;
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Slip {
-    /// `<` for `<=`, or the like.
+    /// `<` for `<=`, `or` for `and`, or the like.
     Comparison,
     /// A range or an index that is off by one, or an array that is too short.
     Bound,
@@ -183,6 +185,13 @@ fn comparisons(tokens: &[Token<'_>]) -> Vec<Mutation> {
             "<=" => "<",
             ">" => ">=",
             ">=" => ">",
+            "==" => "<=",
+            "!=" => "<",
+            // Rust starts a closure with `||`, and a reference with `&&`.
+            "&&" if ends_operand(before) => "||",
+            "||" if ends_operand(before) => "&&",
+            "and" => "or",
+            "or" => "and",
             _ => continue,
         };
         found.push(Mutation::at(
@@ -211,7 +220,15 @@ fn bounds(tokens: &[Token<'_>], language: &Language) -> Vec<Mutation> {
                 place.end = tokens[index + 1].place.end;
                 String::new()
             }
-            // `range(n)` stops one short.
+            "2" | "3" | "4" if ["+", "-"].contains(&before(1)) && after(1) != "." => {
+                (token.text.parse::<u8>().unwrap_or(1) - 1).to_string()
+            }
+            // `0..n` stops one short.
+            ".." if ends_operand(after(1)) && ["{", ")"].contains(&after(2)) => {
+                place = tokens[index + 1].place.clone();
+                format!("{} - 1", after(1))
+            }
+            // So does `range(n)`.
             "(" if before(1) == "range"
                 && after(2) == ")"
                 && language.icpc_code().starts_with("python") =>

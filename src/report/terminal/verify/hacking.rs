@@ -39,8 +39,9 @@ pub fn render(hacking: &Hacking) -> String {
         " ".to_owned()
     };
     text += &format!(
-        "  {sign} of the accepted solutions, {} stressed against the reference and {} timed\n",
-        hacking.stressed, hacking.timed
+        "  {sign} {} timed, and {} stressed against the reference\n",
+        counted(hacking.timed, "accepted solution"),
+        hacking.stressed
     );
     if let Some(MutantCounts {
         rejected,
