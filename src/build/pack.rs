@@ -37,7 +37,11 @@ pub fn pack<'a>(
         Gathered::Sources(language, sources) => {
             let content = BundleContent::Sources {
                 language_id: language.id.clone(),
-                language_json: serde_json::to_string(language).trying("encode a language")?,
+                language_json: serde_json::to_string(&Package::language_for(
+                    options.package,
+                    language,
+                ))
+                .trying("encode a language")?,
                 sources: *sources,
             };
             Ok((SourceBundle { label, content }, Some(language)))

@@ -1,6 +1,7 @@
 //! What a problem package adds to the programs that are built for it.
 
-use crate::language::{Language, Languages};
+use crate::language::{Definition, Language, Languages, Macros};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -23,6 +24,9 @@ pub struct Package {
     pub prefers_pypy: bool,
     /// The time that it grants for compiling a submission, or zero. The configuration may grant more.
     pub build_time_limit: Duration,
+    /// The macro that the package's own judge defines in place of `ONLINE_JUDGE`. Programs choose
+    /// between files and the standard streams by it.
+    pub judge_macro: Option<Definition>,
 }
 
 impl Package {
@@ -39,6 +43,21 @@ impl Package {
             virtual_files: self.virtual_files.clone(),
             ..Self::default()
         }
+    }
+
+    /// `language` as the submissions of `package` are built in it.
+    pub(super) fn language_for<'a>(
+        package: Option<&Self>,
+        language: &'a Language,
+    ) -> Cow<'a, Language> {
+        let Some(judge_macro) = package.and_then(|package| package.judge_macro.as_ref()) else {
+            return Cow::Borrowed(language);
+        };
+        let macros = Macros {
+            defined: std::slice::from_ref(judge_macro),
+            undefined: &["ONLINE_JUDGE".to_owned()],
+        };
+        Cow::Owned(macros.applied_to(language))
     }
 
     /// [`Package::substitute_constants`] for content that need not be UTF-8.

@@ -49,6 +49,11 @@ pub fn convert(problem: &Problem, origin: &Origin, files: &mut Files) -> Result<
     if let Some(warning) = scoring::flattening_warning(problem) {
         files.warn(warning);
     }
+    if let Some(name) = &problem.package.judge_macro {
+        files.warn(format!(
+            "other judges do not define the macro {name}, which the solutions may rely on"
+        ));
+    }
     if origin.is_icpc() {
         for folder in COPIED_FOLDERS {
             files.copy(folder, &problem.root.join(folder))?;

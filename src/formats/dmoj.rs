@@ -23,17 +23,21 @@ const UNSUPPORTED_KEYS: &[&str] = &[
     "symlinks",
 ];
 
-/// The keys that are read, and those that decide no verdict.
+/// The keys that are read of any entry, and those that decide no verdict.
 const KNOWN_KEYS: &[&str] = &[
-    "archive",
     "in",
     "out",
     "points",
+    "output_prefix_length",
+    "short_circuit",
+];
+
+/// The keys that are read only where they hold for the whole problem.
+const TOP_KEYS: &[&str] = &[
+    "archive",
     "signature_grader",
     "binary_data",
     "output_limit_length",
-    "output_prefix_length",
-    "short_circuit",
 ];
 
 const LARGEST_SOURCE: Size = Size::mib(16);
@@ -47,9 +51,10 @@ struct InitYml<'a> {
     archive: Option<FileName<'a>>,
     /// Empty if DMOJ is to find the cases by their names.
     cases: Vec<CaseFiles<'a>>,
-    unsupported_key: Option<&'static str>,
+    /// What it asks for beyond a comparison, in words.
+    unsupported: Option<String>,
     has_points: bool,
-    /// The keys of all entries.
+    /// The keys of all entries, less the [`TOP_KEYS`] of the file itself.
     keys: Vec<&'a str>,
 }
 
@@ -70,7 +75,8 @@ pub fn load(root: &Path, context: &LoadContext<'_>) -> Result<Problem> {
         archive: FileName::at("archive", &document),
         ..InitYml::default()
     };
-    settings.add_entry(&document);
+    settings.add_entry(&document, TOP_KEYS);
+
     let read = |folder: &Path, context: &LoadContext<'_>| {
         let mut problem = settings.to_problem(root, folder, context)?;
         let rules = &mut problem.plan.rules;
@@ -111,7 +117,8 @@ fn read_driver(
         ))
     };
     let (entry_name, entry) = read("entry")?;
-    // A bare file name in quotes would be taken for the name that the submission must have.
+    // The build renames a submission after any source file that a driver names in quotes. It passes over
+    // a name with a folder, so the `#line` below gives the entry one.
     let entry_name = format!("grader/{entry_name}");
     let (header_name, header) = read("header")?;
     let allows_main = grader.get("allow_main").map_or(Ok(false), Node::switch)?;
@@ -140,24 +147,32 @@ fn read_driver(
 
 impl<'a> InitYml<'a> {
     /// The file itself, a subtask and a case are all entries, and may have the same keys.
-    fn add_entry(&mut self, entry: &'a Node) {
+    /// The caller reads the `other_keys` itself.
+    fn add_entry(&mut self, entry: &'a Node, other_keys: &[&str]) {
         let is_stated = |key: &&str| {
             entry
                 .get(key)
                 .is_some_and(|value| value.as_text() != Some("standard"))
         };
         if let Some(key) = UNSUPPORTED_KEYS.iter().copied().find(is_stated) {
-            self.unsupported_key = Some(key);
+            self.unsupported = Some(format!("DMOJ's `{key}`"));
         }
         self.has_points |= entry.get("batched").is_some() || entry.get("points").is_some();
-        self.keys.extend(entry.entries().map(|(key, _)| key));
+        self.keys.extend(
+            entry
+                .entries()
+                .map(|(key, _)| key)
+                .filter(|key| !other_keys.contains(key)),
+        );
         if let Some(input) = FileName::at("in", entry) {
             let answer = FileName::at("out", entry);
             self.cases.push(CaseFiles { input, answer });
+        } else if entry.get("out").is_some() && self.unsupported.is_none() {
+            self.unsupported = Some("a case that has no `in`".to_owned());
         }
         for key in CASE_LISTS {
             for inner in entry.get(key).and_then(Node::as_list).unwrap_or_default() {
-                self.add_entry(inner);
+                self.add_entry(inner, &[]);
             }
         }
     }
@@ -170,8 +185,8 @@ impl<'a> InitYml<'a> {
         context: &LoadContext<'_>,
     ) -> Result<Problem> {
         let mut problem = Problem::at(root);
-        if let Some(key) = self.unsupported_key {
-            let what = format!("a problem with DMOJ's `{key}`, which is not supported");
+        if let Some(feature) = &self.unsupported {
+            let what = format!("a problem with {feature}, which is not supported");
             problem.refusal = Some(would_misjudge(&root.join(FILE), &what));
         }
         let known = [KNOWN_KEYS, UNSUPPORTED_KEYS, CASE_LISTS].concat();

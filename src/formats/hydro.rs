@@ -14,7 +14,18 @@ use std::time::Duration;
 
 const FILES: [&str; 2] = ["config.yaml", "testdata/config.yaml"];
 /// Other programs have a `config.yaml` too, and none of these keys.
-const TELLING_KEYS: [&str; 4] = ["time", "memory", "subtasks", "checker_type"];
+const TELLING_KEYS: &[&str] = &[
+    "time",
+    "memory",
+    "subtasks",
+    "cases",
+    "checker_type",
+    "checker",
+    "interactor",
+    "filename",
+];
+/// Nor do they have one of these for their `type`.
+const TELLING_TYPES: &[&str] = &["interactive", "communication", "submit_answer", "objective"];
 /// Any other key of the file, a subtask or a case is refused. `detail` and `validator` decide no verdict.
 const KEYS: &[&str] = &[
     "type",
@@ -31,15 +42,7 @@ const CASE_KEYS: &[&str] = &["input", "output"];
 
 /// Applies the problem's `config.yaml`, if it has one that is Hydro's.
 pub fn load(problem: &mut Problem) -> Result<()> {
-    let is_hydros = |document: &Node| TELLING_KEYS.iter().any(|key| document.get(key).is_some());
-    let files = FILES
-        .iter()
-        .map(|name| problem.root.join(name))
-        .filter(|path| path.is_file());
-    let Some(config) = files
-        .filter_map(|path| yaml::read(&path, &problem.decoder).ok())
-        .find(is_hydros)
-    else {
+    let Some(config) = read_config(problem)? else {
         return Ok(());
     };
     let subtasks = config
@@ -84,10 +87,45 @@ pub fn load(problem: &mut Problem) -> Result<()> {
             read_subtasks(subtasks, &config.file().with_file_name(""))?,
         );
     }
+    let is_strict = config.get("checker_type").and_then(Node::as_text) == Some("strict");
+    if !is_strict {
+        problem.notes.push("outputs are compared word by word on each line; Hydro would also reject extra spaces before a word".to_owned());
+    }
     for comparison in problem.comparisons_mut() {
-        comparison.mode = Mode::Lines;
+        comparison.mode = if is_strict { Mode::Exact } else { Mode::Lines };
     }
     Ok(())
+}
+
+/// A file that does not parse is still Hydro's if its lines look so, and then that is an error.
+fn read_config(problem: &Problem) -> Result<Option<Node>> {
+    let tells = |key: &str, value: &str| {
+        TELLING_KEYS.contains(&key) || key == "type" && TELLING_TYPES.contains(&value.trim())
+    };
+    for path in FILES.map(|name| problem.root.join(name)) {
+        let Ok(text) = yaml::read_text(&path, &problem.decoder) else {
+            continue;
+        };
+        match yaml::parse(&text, &path) {
+            Ok(config)
+                if config
+                    .entries()
+                    .any(|(key, value)| tells(key, value.as_text().unwrap_or_default())) =>
+            {
+                return Ok(Some(config));
+            }
+            Err(error)
+                if text
+                    .lines()
+                    .filter_map(|line| line.split_once(':'))
+                    .any(|(key, value)| tells(key, value)) =>
+            {
+                return Err(error);
+            }
+            _ => {}
+        }
+    }
+    Ok(None)
 }
 
 /// A bare whole number is of milliseconds.

@@ -188,6 +188,7 @@ impl TribunalYaml {
             let mut solutions = problem.solutions.iter();
             let first_accepted = solutions.find(|solution| solution.is_accepted());
             problem.reference = first_accepted.map(|solution| solution.path.clone());
+            problem.is_reference_guessed = true;
         }
         Ok(())
     }

@@ -56,6 +56,22 @@ pub fn macro_name(text: &str) -> Result<String, String> {
 }
 
 impl Macros<'_> {
+    /// `language` with these macros in its own flags and environment.
+    pub fn applied_to(&self, language: &Language) -> Language {
+        let mut changed = language.clone();
+        for template in [&mut changed.flags, &mut changed.fallback_flags] {
+            if !template.is_empty() {
+                let mut flags = template.words().to_vec();
+                self.apply_to_flags(language, &mut flags);
+                *template = Template::from_words(flags);
+            }
+        }
+        if language.define.is_empty() {
+            self.apply_to_env(&mut changed.env);
+        }
+        changed
+    }
+
     /// Makes `flags` define and undefine the macros, if `language` has a flag for that.
     pub fn apply_to_flags(&self, language: &Language, flags: &mut Vec<String>) {
         for definition in self.defined {

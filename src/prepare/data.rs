@@ -113,6 +113,18 @@ fn generate_answers(
                         .help(FULL_PACKAGE_HELP)),
                     }
                 },
-            )
+            )?;
+            // Such answers would accept every program that writes nothing.
+            let is_empty = |case: &Case| {
+                fs::metadata(folder.join(&case.name)).is_ok_and(|file| file.len() == 0)
+            };
+            match &problem.plan.rules.output_file {
+                Some(file) if cases.iter().all(is_empty) => Err(Error::judge(format!(
+                    "{}: the main solution {} writes nothing to {file} on any test",
+                    problem.id, solution.name
+                ))
+                .help(FULL_PACKAGE_HELP)),
+                _ => Ok(()),
+            }
         })
 }

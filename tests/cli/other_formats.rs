@@ -53,6 +53,39 @@ fn a_cms_task_gets_its_limits_files_subtasks_and_generated_cases() {
 }
 
 #[test]
+fn a_cms_task_defines_its_own_macro_and_never_has_only_empty_answers() {
+    needs!("bash");
+    let solution = r#"#include <stdio.h>
+int main(void) {
+#if defined(EVAL) && !defined(ONLINE_JUDGE)
+    freopen("input.txt", "r", stdin);
+    freopen("output.txt", "w", stdout);
+#endif
+    int a = 0, b = 0;
+    scanf("%d %d", &a, &b);
+    printf("%d\n", a + b);
+}"#;
+    let workspace = package(&[
+        ("task.yaml", "time_limit: 30"),
+        ("gen/GEN", "1 2"),
+        ("gen/generator.sh", "echo $@"),
+        ("sol/solution.c", solution),
+    ]);
+    workspace.write("a.c", solution).expect("AC", "a.c -p p");
+    workspace
+        .write("a.sh", "echo 3 > output.txt")
+        .expect("AC", "a.sh -p p");
+    workspace
+        .write("a.sh", ": > output.txt")
+        .expect("WA", "a.sh -p p");
+    workspace
+        .write("p/sol/solution.c", solution.replace("EVAL", "OTHER"))
+        .run("test a.sh -p p")
+        .exits(3)
+        .says("writes nothing to output.txt");
+}
+
+#[test]
 fn a_cms_checker_gives_each_subtask_its_least_share() {
     needs!("bash");
     let checker = "case $(cat $3) in $(cat $2)) echo 1.0;; 3) echo 0.5;; 4) echo much;; *) echo 0; echo translate:wrong >&2;; esac";
@@ -258,6 +291,22 @@ fn hydros_subtasks_are_scored_and_its_other_keys_refused() {
             .exits(2)
             .says(key);
     }
+}
+
+#[test]
+fn no_config_of_hydros_is_passed_over() {
+    needs!("bash");
+    let with = |config: &str| {
+        package(&[("config.yaml", config), ("1.in", "1 2"), ("1.out", "3 \n")])
+            .run("test add.sh -p p")
+    };
+    with("type: interactive").exits(2).says("type: interactive");
+    with("checker: a.cc\n  time: [")
+        .exits(2)
+        .says("config.yaml");
+    with("filename: sum").exits(1);
+    with("checker_type: strict").exits(1);
+    with("theme: [dark").exits(0);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::build::build_sandbox::BuildOutcome;
 use crate::build::files::{write_file, write_files};
 use crate::build::options::BuildOptions;
+use crate::build::package::Package;
 use crate::build::program::{Built, Program, restore_names};
 use crate::build::sources::Sources;
 use crate::context::Context;
@@ -29,7 +30,8 @@ enum Purpose {
     SmokeTest,
 }
 
-/// Builds `sources`, or finds the result in the cache. Of the `options`, only `debug` and the macros count.
+/// Builds `sources`, or finds the result in the cache. Of the `options`, only `debug`, the macros and
+/// the package's macro count.
 pub fn compile(
     context: &Context<'_>,
     language: &Language,
@@ -37,7 +39,8 @@ pub fn compile(
     options: &BuildOptions<'_>,
     label: String,
 ) -> Result<Built> {
-    let compilation = Compilation::new(context, language, sources, options)?;
+    let language = Package::language_for(options.package, language);
+    let compilation = Compilation::new(context, &language, sources, options)?;
     build_through_cache(compilation, Purpose::Program, label)
 }
 

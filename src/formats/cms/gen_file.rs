@@ -39,6 +39,13 @@ pub fn parse(text: &str) -> Result<Vec<Section>, String> {
         }
     }
     sections.push(current);
+    if let Some(points) = sections.iter().find_map(|section| {
+        section
+            .points
+            .filter(|&points| points > 0.0 && section.cases.is_empty())
+    }) {
+        return Err(format!("the subtask of `#ST: {points}` has no case"));
+    }
     sections.retain(|section| !section.cases.is_empty());
     Ok(sections)
 }
