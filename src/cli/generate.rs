@@ -67,7 +67,16 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Exit> {
         .problem_with_nearby_cases(&options, session, None)?;
     session.phase("generating");
     let judge = Judge::new(session.context()?, &problem)?;
-    let tools = arguments.inputs.tools(&problem, &judge)?;
+    let mut tools = arguments.inputs.tools(&problem, &judge)?;
+    // Cases that are written into a subtask's folder keep to its bounds.
+    if let (Some(spec), Some(out), false) = (&tools.spec, &arguments.out, arguments.rebuild)
+        && let Ok(folder) = std::path::absolute(out)
+            .unwrap_or_default()
+            .strip_prefix(std::path::absolute(problem.root.join("data")).unwrap_or_default())
+    {
+        tools.spec =
+            Some(problem.spec_within(spec, &problem.subtasks_of(&folder.to_string_lossy()))?);
+    }
     if arguments.answers {
         fill_in_answers(arguments, &tools, &judge, session)
     } else if arguments.rebuild || arguments.check {

@@ -8,9 +8,9 @@ use crate::base::units::parse_time;
 use crate::formats::is_problem_folder;
 use crate::problem::Problem;
 use crate::verify::Verification;
-use crate::verify::hack::{self, HackSettings};
+use crate::verify::hack::{self, HackSettings, SaveTo};
 use clap::{ArgGroup, Args};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 #[derive(Args)]
@@ -27,7 +27,7 @@ pub struct HackOptions {
     /// The most mutants to make
     #[arg(long, value_name = "N", default_value = "60")]
     mutants: u16,
-    /// Keep the inputs that are found as cases: beside the problem's last case, or in this folder
+    /// Keep the inputs that are found as cases: among the problem's own, or in this folder
     #[arg(long, value_name = "DIR")]
     save: Option<Option<PathBuf>>,
     #[command(flatten)]
@@ -58,21 +58,16 @@ impl HackOptions {
         Ok(())
     }
 
-    /// Where new cases go. It is settled before the searches, whose findings would otherwise be lost.
-    pub fn save_folder(&self, problem: &Problem, session: &Session) -> Result<Option<PathBuf>> {
-        match &self.save {
-            Some(None) => hack::case_folder(problem, &session.context()?).map(Some),
-            given => Ok(given.clone().flatten()),
+    /// Fails before the searches if their findings could not be saved.
+    pub fn check_problem(&self, problem: &Problem, session: &Session) -> Result<()> {
+        match self.save {
+            Some(None) => hack::require_writable(problem, &session.cache),
+            _ => Ok(()),
         }
     }
 
     /// Under `--hack`, adds what hacking finds to the `verification`.
-    pub fn run(
-        &self,
-        verification: &mut Verification,
-        save_folder: Option<&Path>,
-        session: &Session,
-    ) -> Result<()> {
+    pub fn run(&self, verification: &mut Verification, session: &Session) -> Result<()> {
         if !self.hack {
             return Ok(());
         }
@@ -87,7 +82,7 @@ impl HackOptions {
             jobs: session.jobs(problem.memory_limit()),
         };
         let reference = self.inputs.reference_path(problem);
-        let (mut hacking, mut warnings) = hack::hack(
+        let mut hacking = hack::hack(
             session.context()?,
             problem,
             solutions,
@@ -99,10 +94,15 @@ impl HackOptions {
                 self.caps.applied_to(tools)
             },
         )?;
-        if let Some(Err(error)) = save_folder.map(|folder| hack::save(&mut hacking, folder)) {
-            warnings.push(error.with_help());
+        if let Some(folder) = &self.save {
+            let destination = folder.as_deref().map_or(SaveTo::Problem, SaveTo::Folder);
+            let is_reference_guessed = problem.is_reference_guessed && !self.inputs.has_reference();
+            if let Err(error) = hack::save(&mut hacking, problem, destination, is_reference_guessed)
+            {
+                hacking.warnings.push(error.with_help());
+            }
         }
-        verification.add_hacking(hacking, warnings);
+        verification.add_hacking(hacking);
         Ok(())
     }
 }

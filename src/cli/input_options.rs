@@ -119,6 +119,10 @@ impl InputOptions {
         }
     }
 
+    pub fn has_reference(&self) -> bool {
+        self.reference.is_some()
+    }
+
     pub fn has_validator(&self) -> bool {
         self.validator.is_some()
     }

@@ -78,11 +78,9 @@ fn load_and_verify(
 ) -> Result<Verification> {
     let problem = session.load(found, &arguments.rules.overrides(), Completion::Data)?;
     let jobs = session.jobs(problem.memory_limit());
-    let save_folder = arguments.hack.save_folder(&problem, session)?;
+    arguments.hack.check_problem(&problem, session)?;
     let mut verification = verify(session.context()?, problem, jobs)?;
-    arguments
-        .hack
-        .run(&mut verification, save_folder.as_deref(), session)?;
+    arguments.hack.run(&mut verification, session)?;
     if arguments.strict {
         verification.make_strict();
     }

@@ -137,10 +137,13 @@ impl<'a> InputWorker<'a> {
     /// are none or it is one of them.
     pub fn rejection_reason(&mut self, input: &Arc<[u8]>, name: &str) -> Result<Option<String>> {
         let tools = self.tools;
-        if (tools.validators.is_empty() || tools.problem.validates_with_spec())
-            && let Some(Err(reason)) = tools.spec.as_ref().map(|spec| spec.read(input, name))
-        {
-            return Ok(Some(reason));
+        let by_spec = match &tools.spec {
+            Some(spec) if tools.problem.validates_with_spec() => spec.validate(input, name).err(),
+            Some(spec) if tools.validators.is_empty() => spec.read(input, name).err(),
+            _ => None,
+        };
+        if by_spec.is_some() {
+            return Ok(by_spec);
         }
         // A new input is validated like the last case, which usually has the widest constraints.
         let cases = tools.problem.cases();

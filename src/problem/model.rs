@@ -74,6 +74,8 @@ pub struct Problem {
     pub solutions: Vec<Solution>,
     /// The solution that answers generated inputs.
     pub reference: Option<PathBuf>,
+    /// Whether nothing names the reference, so that it is merely the first accepted solution.
+    pub is_reference_guessed: bool,
     pub spec: Option<SpecSetting>,
     /// For a case's name, the generator and arguments with which `gen --rebuild` remakes its input.
     pub generated: BTreeMap<String, String>,

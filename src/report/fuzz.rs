@@ -65,7 +65,8 @@ fn statements() {
         };
         assert!(!terminal::statement::render(&statement).contains(CLEAR_SCREEN));
         let (page, _warnings) = html::statement::page(&statement).unwrap();
-        assert!(!page.contains("<script"));
+        // The page has one script of its own.
+        assert_eq!(page.matches("<script").count(), 1);
         true
     });
 }

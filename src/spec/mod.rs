@@ -27,6 +27,7 @@ mod model;
 mod read;
 mod repair;
 mod sizes;
+mod spacing;
 mod syntax;
 mod test_ranges;
 mod tree;
@@ -186,8 +187,11 @@ impl Spec {
                     .chain(own)
                     .cloned()
                     .collect();
-                let model = compile::compile(&ast, &all)?;
+                let mut model = compile::compile(&ast, &all)?;
                 generate::check_feasible(&model)?;
+                for (var, wider) in model.vars.iter_mut().zip(&self.model.vars) {
+                    var.size_cap = wider.size_cap;
+                }
                 Ok(model)
             };
             // A shape may have no input in this subtask.
@@ -267,6 +271,12 @@ impl Spec {
             let message = self.with_rule_quoted(&invalid.error);
             with_caret(name, input, invalid.offset, &message)
         })
+    }
+
+    /// Like [`Self::read`], but as strict about spaces and line ends as an input validator is.
+    pub fn validate(&self, input: &[u8], name: &str) -> std::result::Result<(), String> {
+        let canonical = self.render(&self.read(input, name)?);
+        spacing::first_flaw(input, &canonical).map_or(Ok(()), |flaw| Err(format!("{name}: {flaw}")))
     }
 
     /// The bytes of each test, in a valid input whose first line is the number of its tests. Empty

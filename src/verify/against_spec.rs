@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 
 /// The most characters of the spec's reason for refusing a case.
 const LONGEST_REFUSAL: usize = 300;
-/// The spacing of a larger input is not checked, as the spec does not read it either.
+/// From this size up, an input would take too much memory to read by its spec.
 const LARGEST_INPUT: Size = Size::mib(32);
 
 /// What a spec makes of some cases.
@@ -35,11 +35,17 @@ pub fn inspect(problem: &Problem, spec: &Spec, findings: &mut Findings, jobs: us
     } = read(spec, &Vec::from_iter(problem.cases()), jobs)?;
     let unreached = spec.unreached_bounds(&extents);
     let accepts_all = refusals.is_empty();
-    if is_validator && !accepts_all {
-        findings.faults.extend(refusals);
-    } else if !accepts_all {
-        // The spec is likelier to be wrong than all these cases.
-        findings.warnings.push(refusals.swap_remove(0));
+    if is_validator {
+        let strict = parallel::map(problem.cases(), jobs, |(), case| {
+            strict_refusal(problem, spec, case)
+        })?;
+        findings.faults.extend(strict.into_iter().flatten());
+    }
+    if !accepts_all {
+        // Unless it is the validator, the spec is likelier to be wrong than all these cases.
+        if !is_validator {
+            findings.warnings.push(refusals.swap_remove(0));
+        }
     } else if too_large > 0 && (is_validator || !unreached.is_empty()) {
         findings.warnings.push(format!(
             "the bounds were not checked, with {} too large for that",
@@ -52,14 +58,6 @@ pub fn inspect(problem: &Problem, spec: &Spec, findings: &mut Findings, jobs: us
                 .map(|bound| format!("no case reaches {bound}")),
         );
     }
-    if is_validator {
-        for case in problem.cases() {
-            let flaw = spacing_flaw(problem, case)?;
-            findings
-                .faults
-                .extend(flaw.map(|flaw| format!("{} is not a valid input: {flaw}", case.name)));
-        }
-    }
     inspect_subtasks(problem, spec, findings, jobs)
 }
 
@@ -69,11 +67,7 @@ pub fn drop_refused(problem: &Problem, spec: &Spec, invalid: &mut Vec<Case>) -> 
         return Ok(());
     }
     for case in std::mem::take(invalid) {
-        let is_refused = matches!(
-            spec.measure_extents(case.input.open()?, ""),
-            Err(MeasureError::Invalid(_))
-        );
-        if !is_refused && spacing_flaw(problem, &case)?.is_none() {
+        if strict_refusal(problem, spec, &case)?.is_none() {
             invalid.push(case);
         }
     }
@@ -136,67 +130,31 @@ fn read(spec: &Spec, cases: &[&Case], jobs: usize) -> Result<Reading> {
         match extents {
             Ok(extents) => reading.extents.merge(extents),
             Err(MeasureError::TooLargeOrUnreadable) => reading.too_large += 1,
-            Err(MeasureError::Invalid(why)) => {
-                let why = clipped(why.lines().next().unwrap_or_default(), LONGEST_REFUSAL);
-                reading
-                    .refusals
-                    .push(format!("the input spec refuses {why}"));
-            }
+            Err(MeasureError::Invalid(why)) => reading.refusals.push(refusal(&why)),
         }
     }
     Ok(reading)
 }
 
-/// The spec reads past stray spaces, which a validator must not. Other judges give an ICPC package's
-/// inputs as they are stored, so there the stored bytes count.
-fn spacing_flaw(problem: &Problem, case: &Case) -> Result<Option<String>> {
+/// Why the spec, as a validator, refuses the case. Other judges give an ICPC package's inputs as they are
+/// stored, so there the stored bytes count.
+fn strict_refusal(problem: &Problem, spec: &Spec, case: &Case) -> Result<Option<String>> {
     let input = match case.input.path() {
         Some(path) if is_icpc_package(&problem.root) => Data::File(path.to_owned()),
         _ => case.input.clone(),
     };
-    if input.size()? > LARGEST_INPUT {
+    if input.size()? >= LARGEST_INPUT {
         return Ok(None);
     }
-    Ok(stray_spacing(&input.read_all("an input")?))
+    Ok(spec
+        .validate(&input.read_all("an input")?, &case.name)
+        .err()
+        .map(|why| refusal(&why)))
 }
 
-fn stray_spacing(input: &[u8]) -> Option<String> {
-    for (number, line) in (1..).zip(input.split_inclusive(|&byte| byte == b'\n')) {
-        let flaw = match line {
-            [b' ', ..] => "starts with a space",
-            [.., b' ', b'\n'] => "ends with a space",
-            [.., last] if *last != b'\n' => "is not ended",
-            _ if line.contains(&b'\r') => "has a carriage return",
-            _ if line.contains(&b'\t') => "has a tab",
-            _ if line.windows(2).any(|pair| pair == b"  ") => "has two spaces in a row",
-            _ => continue,
-        };
-        return Some(format!("line {number} {flaw}"));
-    }
-    None
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_single_spaces_and_ended_lines_pass() {
-        assert_eq!(stray_spacing(b"0 1\n\n2\n"), None);
-        for input in [
-            "1\n 2\n",
-            "1\n2 \n",
-            "1\n2",
-            "1\n2\r\n",
-            "1\n2\t3\n",
-            "1\n2  3\n",
-        ] {
-            assert!(
-                stray_spacing(input.as_bytes())
-                    .unwrap()
-                    .starts_with("line 2 "),
-                "{input:?}"
-            );
-        }
-    }
+fn refusal(why: &str) -> String {
+    format!(
+        "the input spec refuses {}",
+        clipped(why.lines().next().unwrap_or_default(), LONGEST_REFUSAL)
+    )
 }

@@ -36,6 +36,11 @@ pub fn inspect(context: Context<'_>, problem: &Problem, jobs: usize) -> Result<F
             findings.faults.push(format!("{} has no answer", case.name));
         }
     }
+    for name in problem.generated.keys() {
+        if !problem.root.join(format!("data/{name}.in")).exists() {
+            findings.warnings.push(format!("{name} is listed under `generated` and is missing; `tribunal gen --rebuild` makes it"));
+        }
+    }
     for cases in &by_input {
         findings.add_duplicates(&problem.plan, cases)?;
     }

@@ -34,7 +34,7 @@ pub struct Verification {
 }
 
 impl Verification {
-    pub fn add_hacking(&mut self, hacking: Hacking, warnings: Vec<String>) {
+    pub fn add_hacking(&mut self, hacking: Hacking) {
         for hole in &hacking.holes {
             let list = if hole.is_fault() {
                 &mut self.findings.faults
@@ -43,7 +43,8 @@ impl Verification {
             };
             list.push(hole.in_words());
         }
-        self.findings.warnings.extend(warnings);
+        self.findings.faults.extend(hacking.failure.clone());
+        self.findings.warnings.extend_from_slice(&hacking.warnings);
         self.hacking = Some(hacking);
     }
 

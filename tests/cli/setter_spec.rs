@@ -38,6 +38,8 @@ fn the_spec_validates_each_subtask_and_the_spacing() {
         ("1 1\n6\n", "`A <= 5` of its subtask"),
         ("1 1\n1 \n", "line 2 ends with a space"),
         ("1 1\r\n1\r\n", "line 1 "),
+        ("1 1\n1\n\n", "line 3 is blank"),
+        ("\u{feff}1 1\n1\n", "expected an integer"),
     ] {
         workspace
             .write("p/data/secret/small/1.in", input)
@@ -121,6 +123,10 @@ fn a_named_size_sets_or_caps_one_variable() {
         .run("gen p --size M=5")
         .exits(2)
         .says("choose one of N, K");
+    workspace
+        .run("gen p --size N=4 --out p/data/secret/small")
+        .exits(2)
+        .says("the spec allows 1 to 3");
     workspace
         .write("long.sh", "read n k; [ $n -le 2 ] && echo $n")
         .write("large.sh", "read n k; [ $k -le 2 ] && echo $n");

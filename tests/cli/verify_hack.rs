@@ -42,9 +42,14 @@ fn a_case_is_found_and_saved_for_each_solution_that_should_fail() {
     workspace
         .run(HACK)
         .exits(1)
-        .says("accepted/b.sh passes every case, but gets WA")
-        .says("--save adds");
-    let hack = &workspace.json(&format!("{HACK} --save"))["problems"][0]["hack"];
+        .says("accepted/b.sh passes the cases, but gets WA")
+        .says("against accepted/a.sh");
+    workspace
+        .run(&format!("{HACK} --save"))
+        .says("nothing is saved, since the accepted solutions disagree");
+    let hack = &workspace.json(&format!(
+        "{HACK} --save --reference p/submissions/accepted/a.sh"
+    ))["problems"][0]["hack"];
     assert_eq!(column(&hack["holes"], "kind"), "accepted wrong");
     // One input exposes both.
     assert_eq!(
@@ -110,6 +115,55 @@ fn an_input_on_which_the_only_solution_never_ends_is_a_fault() {
         ["verdict", "input", "saved"].map(|key| column(&hack["holes"], key)),
         ["TLE", "2 2\n", "null"]
     );
+}
+
+#[test]
+fn each_solution_is_hacked_within_the_bounds_that_concern_it() {
+    needs!("bash");
+    let workspace = problem(
+        "",
+        &[
+            (
+                "tribunal.yaml",
+                "spec: 'A B; where 1 <= A, B <= 2'\nreference: accepted/a.sh\nsubtasks: {secret/small: A = 1}",
+            ),
+            ("data/secret/small/1.in", "1 1\n"),
+            ("data/secret/small/1.ans", "2\n"),
+            ("submissions/accepted/a.sh", ADD),
+            ("submissions/accepted/b.sh", "read a b; echo $((1 + b))"),
+            ("submissions/other/c.sh", "echo 2"),
+            (
+                "submissions/submissions.yaml",
+                "other: {secret/small: {required: [WA]}}",
+            ),
+        ],
+    );
+    let hack = &workspace.json(&format!("{HACK} --save --mutants 0"))["problems"][0]["hack"];
+    assert_eq!(column(&hack["holes"], "input"), "1 2\n 2 1\n");
+    assert_eq!(
+        column(&hack["holes"], "saved"),
+        "p/data/secret/small/hack-1.in p/data/secret/hack-1.in"
+    );
+}
+
+#[test]
+fn a_search_without_a_valid_input_is_no_pass() {
+    needs!("bash");
+    let workspace = problem(
+        "",
+        &[
+            (
+                "tribunal.yaml",
+                "spec: 'A B; where 1 <= A, B <= 2'\nvalidate_with_spec: true",
+            ),
+            ("submissions/accepted/a.sh", ADD),
+        ],
+    );
+    workspace
+        .write("gen.sh", "echo '1 1 '")
+        .run(&format!("{HACK} --gen gen.sh"))
+        .exits(1)
+        .says("accepted/a.sh could not be hacked");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What `--hack` adds to the document of `tribunal verify`.
 
 use crate::base::verdict::Verdict;
-use crate::verify::hack::{Hacking, Hole, MutantCounts, Slip, Target};
+use crate::verify::hack::{Hacking, Hole, MutantCounts, Slip, Subject};
 use serde::Serialize;
 use std::borrow::Cow;
 
@@ -13,6 +13,10 @@ const LONGEST_TEXT: usize = 64 << 10;
 pub struct Entry<'a> {
     /// With `--seed`, it makes the searches try the same inputs again.
     seed: u64,
+    /// The solution that answered the inputs.
+    reference: &'a str,
+    /// How many inputs the programs passed in all.
+    passed_inputs: u64,
     /// The inputs that the cases lack. Each is also worded among the faults or the warnings.
     holes: Vec<HoleEntry<'a>>,
     /// Null if the reference was not mutated.
@@ -52,16 +56,18 @@ struct MutationEntry<'a> {
 pub fn entry(hacking: &Hacking) -> Entry<'_> {
     Entry {
         seed: hacking.seed,
+        reference: &hacking.reference,
+        passed_inputs: hacking.passed_inputs,
         holes: hacking.holes.iter().map(hole_entry).collect(),
         mutants: hacking.mutants,
     }
 }
 
 fn hole_entry(hole: &Hole) -> HoleEntry<'_> {
-    let (kind, program, mutation) = match &hole.target {
-        Target::Accepted(name) => ("accepted", name, None),
-        Target::Wrong(name) => ("wrong", name, None),
-        Target::Mutant(label) => (
+    let (kind, program, mutation) = match &hole.subject {
+        Subject::Accepted(name) => ("accepted", name, None),
+        Subject::Wrong(name) => ("wrong", name, None),
+        Subject::Mutant(label) => (
             "mutant",
             &label.file,
             Some(MutationEntry {

@@ -1,54 +1,57 @@
 //! Builds the reference's mutants, and finds those that the problem's cases let through.
 
+use super::models;
 use super::mutations::mutations;
-use super::result::MutantLabel;
+use super::result::{Hacking, MutantCounts, MutantLabel, Subject};
+use super::searches::HackSettings;
+use super::targets::Target;
 use crate::base::error::{Result, ResultExt};
-use crate::base::files::short_path;
+
 use crate::base::parallel;
 use crate::base::units::Size;
 use crate::base::verdict::Verdict;
 use crate::build::{self, BuildOptions, Built, Program, Source};
 use crate::context::Context;
-use crate::judge::{CaseRunner, Judge};
+use crate::judge::{CaseRunner, Judge, build_reference};
 use crate::language::Language;
 use crate::problem::{Case, Problem};
 use std::path::Path;
 
 const LARGEST_SOURCE: Size = Size::mib(1);
 
-/// The mutants that compile.
-#[derive(Default)]
-pub struct Mutants {
-    /// How many fail a case.
-    pub rejected: usize,
-    /// Those that pass every case.
-    pub survivors: Vec<(MutantLabel, Program)>,
-}
-
-/// Makes up to `most` mutants of the source file `reference`, and runs each on the cases of `problem`.
-/// `progress` is told of each.
-pub fn try_on_cases(
+/// Makes mutants of `reference`, runs each on the cases of `problem`, and returns those that pass. The
+/// others are counted in `hacking`, and `progress` is told of each.
+pub fn survivors<'a>(
     judge: &Judge<'_>,
     progress: &Context<'_>,
-    problem: &Problem,
-    reference: &Path,
-    language: &Language,
-    most: usize,
-    jobs: usize,
-) -> Result<Mutants> {
+    problem: &'a Problem,
+    reference: Option<&Path>,
+    settings: &HackSettings,
+    hacking: &mut Hacking,
+) -> Result<Vec<Target<'a>>> {
+    let mut language: Option<Language> = None;
+    if let Some(path) = reference.filter(|path| path.is_file()) {
+        language =
+            build_reference(&judge.context, problem, &Source::Path(path.to_owned()))?.language;
+    }
+    let (Some(reference), Some(language)) = (reference, &language) else {
+        hacking
+            .warnings
+            .push("the reference is not one source file, so it has no mutants".to_owned());
+        return Ok(Vec::new());
+    };
     let real_path = reference.canonicalize().reading(reference)?;
     let source = problem.decoder.read(reference, LARGEST_SOURCE)?;
     let solution = problem
         .solutions
         .iter()
         .find(|solution| solution.path == reference);
-    let file = solution.map_or_else(|| short_path(reference), |solution| solution.name.clone());
     // Most mutants fail at once, so the small cases come first.
     let mut cases: Vec<&Case> = problem.cases().iter().collect();
     cases.sort_by_cached_key(|case| case.input.size().ok());
-    let all = mutations(&source, language, most);
+    let all = mutations(&source, language, settings.most_mutants);
     progress.phase(&format!("{}: trying mutants", problem.id), Some(all.len()));
-    let outcomes = parallel::map(&all, jobs, |(), mutation| {
+    let outcomes = parallel::map(&all, settings.jobs, |(), mutation| {
         let mut package = problem.package.clone();
         package
             .virtual_files
@@ -68,23 +71,32 @@ pub fn try_on_cases(
         progress.step();
         Ok(outcome)
     })?;
-    let mut mutants = Mutants::default();
+    let models = models::widest(problem, &models::all(problem));
+    let mut counts = MutantCounts::default();
+    let mut survivors: Vec<Target<'a>> = Vec::new();
     for (mutation, outcome) in all.iter().zip(outcomes) {
         match outcome {
             Some((true, program)) => {
                 let label = MutantLabel {
                     slip: mutation.slip,
-                    file: file.clone(),
+                    file: hacking.reference.clone(),
                     line: mutation.line(&source),
                     change: mutation.in_words(&source),
                 };
-                mutants.survivors.push((label, *program));
+                survivors.push(Target {
+                    subject: Subject::Mutant(label),
+                    program: *program,
+                    models: models.clone(),
+                    is_stressed: true,
+                    time_to_beat: None,
+                });
             }
-            Some((false, _)) => mutants.rejected += 1,
+            Some((false, _)) => counts.rejected += 1,
             None => {}
         }
     }
-    Ok(mutants)
+    hacking.mutants = Some(counts);
+    Ok(survivors)
 }
 
 fn passes_all(judge: &Judge<'_>, program: &Program, cases: &[&Case]) -> Result<bool> {

@@ -236,18 +236,29 @@ fn bounds(tokens: &[Token<'_>], language: &Language) -> Vec<Mutation> {
                 place = tokens[index + 1].place.clone();
                 format!("{} - 1", after(1))
             }
-            text => match text.replace('_', "").parse::<u64>() {
-                Ok(size)
-                    if LIKELY_SIZES.contains(&size) && before(1) != "." && before(1) != "%" =>
-                {
-                    (size / 2).to_string()
-                }
+            text => match halved_size(text) {
+                Some(half) if before(1) != "." && before(1) != "%" => half,
                 _ => continue,
             },
         };
         found.push(Mutation::at(Slip::Bound, place, replacement));
     }
     found
+}
+
+/// Half of a number such as `200005` or `2e5`, in the same notation, if it may be an array's size.
+fn halved_size(text: &str) -> Option<String> {
+    let size = text
+        .replace('_', "")
+        .parse::<f64>()
+        .ok()
+        .filter(|&size| LIKELY_SIZES.contains(&(size as u64)))?;
+    let half = (size / 2.0).floor();
+    Some(if text.contains(['e', 'E']) {
+        format!("{half:e}")
+    } else {
+        half.to_string()
+    })
 }
 
 fn ends_operand(text: &str) -> bool {
@@ -375,6 +386,7 @@ mod tests {
                     "fn f<'a>(x: Vec<u64>) { for i in 1..n {} }",
                 ],
             ),
+            ("cpp", "const int M = 2e5;", vec!["const int M = 1e5;"]),
             (
                 "python",
                 "for i in range(n): s %= p # a < b",

@@ -2,23 +2,31 @@
 
 use super::mutations::Slip;
 use crate::base::verdict::Verdict;
+use std::fmt;
 use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Hacking {
     pub seed: u64,
+    /// The name of the solution that answered the inputs.
+    pub reference: String,
+    /// The cases whose bounds the inputs kept to.
+    pub models: Vec<String>,
     pub holes: Vec<Hole>,
-    /// How many accepted solutions were stressed against the reference.
-    pub stressed: usize,
-    /// How many accepted solutions a slow input was sought for.
-    pub timed: usize,
+    /// How many inputs the programs passed in all.
+    pub passed_inputs: u64,
+    /// Why a search could not be made. It is a fault, since the cases have not been put to the test.
+    pub failure: Option<String>,
+    pub warnings: Vec<String>,
     /// `None` if the reference was not mutated.
     pub mutants: Option<MutantCounts>,
 }
 
 /// A valid input that shows what the problem's cases do not.
 pub struct Hole {
-    pub target: Target,
+    pub subject: Subject,
+    /// The case whose bounds the input keeps to.
+    pub model: String,
     /// `None` for an accepted solution that is slow on the input, but within the limit.
     pub verdict: Option<Verdict>,
     pub message: String,
@@ -32,7 +40,8 @@ pub struct Hole {
 }
 
 /// The program that passes the cases, and does badly on a hole's input.
-pub enum Target {
+#[derive(Clone)]
+pub enum Subject {
     /// An accepted solution, by its name.
     Accepted(String),
     /// A solution that is meant to fail, by its name.
@@ -70,12 +79,7 @@ impl Hole {
 
     /// One sentence, without the input.
     pub fn in_words(&self) -> String {
-        let subject = match &self.target {
-            Target::Accepted(name) | Target::Wrong(name) => name.clone(),
-            Target::Mutant(MutantLabel {
-                file, line, change, ..
-            }) => format!("{file}:{line} {change}"),
-        };
+        let subject = &self.subject;
         let input = if self.may_be_invalid {
             "an input that may be invalid"
         } else {
@@ -83,13 +87,34 @@ impl Hole {
         };
         match self.verdict {
             Some(verdict) => format!(
-                "{subject} passes every case, but gets {verdict} on {input}: {}",
+                "{subject} passes the cases, but gets {verdict} on {input}: {}",
                 self.message
             ),
             None => format!(
                 "{subject} is slower on {input} than on any case: {}",
                 self.message
             ),
+        }
+    }
+}
+
+impl Hacking {
+    /// Whether an accepted solution's output differs from the reference's, so that either may be the wrong one.
+    pub fn has_disagreement(&self) -> bool {
+        self.holes.iter().any(|hole| {
+            matches!(hole.subject, Subject::Accepted(_))
+                && hole.verdict == Some(Verdict::WrongAnswer)
+        })
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Accepted(name) | Self::Wrong(name) => f.write_str(name),
+            Self::Mutant(MutantLabel {
+                file, line, change, ..
+            }) => write!(f, "{file}:{line} {change}"),
         }
     }
 }

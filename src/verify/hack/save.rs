@@ -1,55 +1,102 @@
 //! Keeps the inputs that hacking has found as cases.
 
+use super::models;
 use super::result::Hacking;
 use crate::base::error::{Error, Result};
 use crate::base::files::short_path;
-use crate::context::Context;
 use crate::formats::{is_icpc_package, is_plain_folder};
 use crate::inputs::save_case;
-use crate::problem::Problem;
-use std::collections::HashMap;
+use crate::problem::{Aggregation, Case, Problem};
+use crate::store::cache::Cache;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// The folder in which a new pair of files becomes one more case like the last.
-pub fn case_folder(problem: &Problem, context: &Context<'_>) -> Result<PathBuf> {
+#[derive(Clone, Copy)]
+pub enum SaveTo<'a> {
+    /// Beside each input's model, where it is one more case.
+    Problem,
+    Folder(&'a Path),
+}
+
+/// Fails unless new pairs of files beside the problem's cases would be further cases.
+pub fn require_writable(problem: &Problem, cache: &Cache) -> Result<()> {
     // The other formats list their cases, and would not find a new one.
     let finds_new_cases = is_icpc_package(&problem.root) || is_plain_folder(&problem.root);
-    let folder = problem.cases().last().and_then(|case| {
-        let folder = case.input.path()?.parent()?;
-        let is_usable = finds_new_cases
-            && !folder.starts_with(context.cache.root())
-            && case.answer.as_ref()?.path()?.parent() == Some(folder);
-        // A hack must not become a sample, which contestants see.
-        let secret = if case.is_sample && is_icpc_package(&problem.root) {
-            problem.root.join("data/secret")
-        } else {
-            folder.to_owned()
-        };
-        is_usable.then_some(secret)
-    });
-    folder.ok_or_else(|| {
-        Error::input(format!(
-            "cases cannot be added to {} where it lies",
-            problem.id
-        ))
-        .help("name a folder for them, as in --save hacks")
-    })
+    let has_folder = |model: &&Case| {
+        folder_beside(problem, model).is_some_and(|folder| !folder.starts_with(cache.root()))
+    };
+    if finds_new_cases && models::all(problem).iter().all(has_folder) {
+        return Ok(());
+    }
+    Err(Error::input(format!(
+        "cases cannot be added to {} where it lies",
+        problem.id
+    ))
+    .help("name a folder for them, as in --save hacks"))
+}
+
+/// `None` if the case's input and answer do not lie in one folder.
+fn folder_beside(problem: &Problem, model: &Case) -> Option<PathBuf> {
+    let folder = model.input.path()?.parent()?;
+    // A new case must not be a sample, which contestants see.
+    if model.is_sample && is_icpc_package(&problem.root) {
+        return Some(problem.root.join("data/secret"));
+    }
+    (model.answer.as_ref()?.path()?.parent() == Some(folder)).then(|| folder.to_owned())
 }
 
 /// Writes each input that is valid and has an answer, once however many holes it shows.
-pub fn save(hacking: &mut Hacking, folder: &Path) -> Result<()> {
-    let mut paths: HashMap<Arc<[u8]>, String> = HashMap::new();
+pub fn save(
+    hacking: &mut Hacking,
+    problem: &Problem,
+    destination: SaveTo<'_>,
+    is_reference_guessed: bool,
+) -> Result<()> {
+    if is_reference_guessed && hacking.has_disagreement() {
+        let cause = format!(
+            "nothing is saved, since the accepted solutions disagree and {} may be the wrong one",
+            hacking.reference
+        );
+        return Err(Error::input(cause)
+            .help("correct the wrong one, or name the right one as `reference` in tribunal.yaml"));
+    }
+    let mut paths: HashMap<(PathBuf, Arc<[u8]>), String> = HashMap::new();
+    let mut shared_groups: BTreeSet<&str> = BTreeSet::new();
     for hole in hacking
         .holes
         .iter_mut()
         .filter(|hole| !hole.may_be_invalid && hole.answer.is_some())
     {
-        if !paths.contains_key(&hole.input) {
-            let path = save_case(folder, "hack", &hole.input, hole.answer.as_deref())?;
-            paths.insert(hole.input.clone(), short_path(&path));
+        let Some(model) = problem.cases().iter().find(|case| case.name == hole.model) else {
+            continue;
+        };
+        let group = &problem.groups()[model.group];
+        let folder = match destination {
+            SaveTo::Folder(folder) => folder.to_owned(),
+            SaveTo::Problem => {
+                if problem.scoring().is_scored
+                    && matches!(group.aggregation, Aggregation::Sum | Aggregation::Average)
+                {
+                    shared_groups.insert(&group.name);
+                }
+                folder_beside(problem, model).unwrap_or_default()
+            }
+        };
+        let key = (folder, hole.input.clone());
+        if !paths.contains_key(&key) {
+            let path = save_case(&key.0, "hack", &hole.input, hole.answer.as_deref())?;
+            paths.insert(key.clone(), short_path(&path));
         }
-        hole.saved = paths.get(&hole.input).cloned();
+        hole.saved = paths.get(&key).cloned();
     }
+    let warning = |name: &str| {
+        format!(
+            "each case of `{name}` earns points of its own, so the new cases change what a partial solution scores"
+        )
+    };
+    hacking
+        .warnings
+        .extend(shared_groups.into_iter().map(warning));
     Ok(())
 }

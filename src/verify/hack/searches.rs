@@ -1,6 +1,7 @@
 //! The two searches for an input on which one program does badly: for a failure, and for slowness.
 
-use super::result::{Hole, Target};
+use super::result::{Hacking, Hole, Subject};
+use super::targets::Target;
 use crate::base::error::Result;
 use crate::base::interrupt;
 use crate::base::units::show_time;
@@ -33,10 +34,12 @@ pub struct HackSettings {
 pub struct Searches<'a> {
     pub tools: &'a InputTools<'a>,
     pub settings: &'a HackSettings,
+    /// The name of the case whose bounds the tools keep to.
+    pub model: &'a str,
 }
 
-/// An input on which a program does badly, before it is known whose hole it is.
-pub struct Counterexample {
+/// An input on which a program fails or is slow. The fields are those of a [`Hole`].
+struct Counterexample {
     verdict: Option<Verdict>,
     message: String,
     input: Arc<[u8]>,
@@ -44,11 +47,41 @@ pub struct Counterexample {
 }
 
 impl Searches<'_> {
-    /// The inputs of the `known` holes are tried first, so that few cases close many holes.
-    pub fn failure(&self, program: &Program, known: &[Hole]) -> Result<Option<Counterexample>> {
+    /// Searches for a failure and then for a slow input, as far as the target asks for them.
+    pub fn find_hole(&self, target: &Target<'_>, hacking: &mut Hacking) -> Result<Option<Hole>> {
+        let mut found: Option<Counterexample> = None;
+        if target.is_stressed {
+            found = self.failure(&target.program, hacking)?;
+        }
+        if found.is_none()
+            && let Some(time) = target.time_to_beat
+        {
+            let needs_largest_size = self
+                .tools
+                .generator
+                .as_ref()
+                .is_some_and(|generator| generator.takes_size);
+            if needs_largest_size && self.settings.max_size.is_none() {
+                hacking.warnings.push(format!(
+                    "{} was not timed; give the generator's largest size with --max-size",
+                    target.subject
+                ));
+            } else {
+                found = self.slow_input(&target.program, time)?;
+            }
+        }
+        Ok(found.map(|found| self.hole(target.subject.clone(), found)))
+    }
+
+    /// The inputs of the holes so far are tried first, so that few cases close many holes.
+    fn failure(&self, program: &Program, hacking: &mut Hacking) -> Result<Option<Counterexample>> {
         let mut runner = CaseRunner::new(self.tools.judge, program);
         let worker = InputWorker::new(self.tools);
-        for Hole { input, answer, .. } in known.iter().filter(|hole| hole.answer.is_some()) {
+        for Hole { input, answer, .. } in hacking
+            .holes
+            .iter()
+            .filter(|hole| hole.answer.is_some() && hole.model == self.model)
+        {
             let case = worker.case(input, answer.clone(), "");
             let result = runner
                 .judge(&case, &self.tools.judge.limits(program, &case)?)?
@@ -76,13 +109,14 @@ impl Searches<'_> {
             max_size,
             shrink_budget: Some(budget),
         };
-        let (_, finding) = stress.search(
+        let (coverage, finding) = stress.search(
             Budget {
                 time: Some(budget),
                 iterations: None,
             },
             jobs,
         )?;
+        hacking.passed_inputs += coverage.passed;
         Ok(finding.map(|finding| {
             let failure = finding.failure;
             let remark = if finding.shrinking == Shrinking::Flaky {
@@ -101,7 +135,7 @@ impl Searches<'_> {
 
     /// An input on which `program` breaks a limit, or leaves too little margin and takes well over
     /// `slowest_case`.
-    pub fn slow_input(
+    fn slow_input(
         &self,
         program: &Program,
         slowest_case: Duration,
@@ -160,7 +194,7 @@ impl Searches<'_> {
         }))
     }
 
-    pub fn hole(&self, target: Target, found: Counterexample) -> Hole {
+    fn hole(&self, subject: Subject, found: Counterexample) -> Hole {
         let Counterexample {
             verdict,
             message,
@@ -168,7 +202,8 @@ impl Searches<'_> {
             answer,
         } = found;
         Hole {
-            target,
+            subject,
+            model: self.model.to_owned(),
             verdict,
             message,
             input,

@@ -1,6 +1,6 @@
 //! What `--hack` found in one problem.
 
-use crate::base::text::{clipped, printable, printable_lines};
+use crate::base::text::{clipped, first_and_more, printable, printable_lines};
 use crate::base::units::counted;
 use crate::report::terminal::excerpt::{self, INDENT};
 use crate::report::terminal::style::{BOLD, DIM, cross, dot_separated, paint, tick, warning_sign};
@@ -13,7 +13,11 @@ const MAX_INPUT_LINE_LENGTH: usize = 68;
 pub fn render(hacking: &Hacking) -> String {
     let mut text = format!(
         "\n  {}\n",
-        dot_separated(&[paint(BOLD, "Hacking"), format!("seed {}", hacking.seed)])
+        dot_separated(&[
+            paint(BOLD, "Hacking"),
+            format!("against {}", printable(&hacking.reference)),
+            format!("seed {}", hacking.seed)
+        ])
     );
     for (index, first) in hacking.holes.iter().enumerate() {
         let has_same_input = |hole: &&Hole| hole.input == first.input;
@@ -33,32 +37,45 @@ pub fn render(hacking: &Hacking) -> String {
         }
         text += &input_lines(first);
     }
-    let sign = if hacking.holes.is_empty() {
+    let sign = if hacking.holes.is_empty() && hacking.failure.is_none() {
         tick()
     } else {
         " ".to_owned()
     };
-    text += &format!(
-        "  {sign} {} timed, and {} stressed against the reference\n",
-        counted(hacking.timed, "accepted solution"),
-        hacking.stressed
-    );
+    if let Some(model) = hacking.models.first() {
+        let models = printable(first_and_more(model, hacking.models.len()));
+        text += &format!(
+            "  {sign} the programs passed {} like {models}\n",
+            counted(hacking.passed_inputs as usize, "new input")
+        );
+    }
     if let Some(MutantCounts {
         rejected,
         missed,
         undecided,
     }) = hacking.mutants
     {
-        text += &format!(
-            "  {sign} the cases reject {rejected} of {}",
-            counted(rejected + missed, "wrong mutant")
-        );
+        text += &match rejected + missed {
+            0 => format!("  {sign} no mutant proved wrong"),
+            wrong => format!(
+                "  {sign} the cases reject {rejected} of {}",
+                counted(wrong, "wrong mutant")
+            ),
+        };
         if undecided > 0 {
-            text += &format!("; {undecided} more may be right");
+            text += &format!("; {undecided} may be right");
         }
         text.push('\n');
     }
-    if hacking
+    if hacking.has_disagreement() {
+        text += &format!(
+            "    {}\n",
+            paint(
+                DIM,
+                "where accepted solutions disagree, the reference may be the wrong one"
+            )
+        );
+    } else if hacking
         .holes
         .iter()
         .any(|hole| hole.saved.is_none() && !hole.may_be_invalid && hole.answer.is_some())
