@@ -1,3 +1,8 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| tribunal::fuzz_targets::statement(text));
+use tribunal::fuzz_targets::{run, write_corpus};
+
+libfuzzer_sys::fuzz_target!(
+    init: write_corpus("statement", concat!(env!("CARGO_MANIFEST_DIR"), "/corpus").as_ref()),
+    |data: &[u8]| run("statement", data)
+);

@@ -109,6 +109,19 @@ type LanguageRows = BTreeMap<String, Language>;
 
 impl Config {
     pub fn load(decoder: &Decoder) -> Result<Self> {
+        Self::from_files(
+            user_file().filter(|path| path.exists()),
+            folder_file(),
+            decoder,
+        )
+    }
+
+    /// The defaults under the user's own file, and that under a folder's `.tribunal.yaml`.
+    pub fn from_files(
+        user: Option<PathBuf>,
+        folder: Option<PathBuf>,
+        decoder: &Decoder,
+    ) -> Result<Self> {
         let mut rows: LanguageRows = language::builtin_rows().clone();
         let mut config = Self {
             languages: Languages::new(rows.clone()),
@@ -120,10 +133,10 @@ impl Config {
             files: Vec::new(),
             include_folders: Vec::new(),
         };
-        if let Some(path) = user_file().filter(|path| path.exists()) {
+        if let Some(path) = user {
             config.apply_file(path, FileKind::User, &mut rows, decoder)?;
         }
-        if let Some(path) = folder_file() {
+        if let Some(path) = folder {
             config.apply_file(path, FileKind::Folder, &mut rows, decoder)?;
         }
         Ok(config)

@@ -15,6 +15,7 @@ mod context;
 mod diagnose;
 mod export;
 mod formats;
+#[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzz_targets;
 mod grade;

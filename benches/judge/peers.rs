@@ -53,7 +53,7 @@ pub fn run(workspace: &Workspace) {
         first_result(workspace),
         stress(workspace),
     );
-    class(workspace);
+    let cold_class = class(workspace);
     let ratio =
         |row: Row, over: Tool, under: Tool| Some(row[over as usize]? / row[under as usize]?);
     let show = |label: &str, ratio: Option<f64>, print: fn(&str, f64, &str, f64), target: f64| {
@@ -90,6 +90,12 @@ pub fn run(workspace: &Workspace) {
         ratio(stress, Tribunal, Bare),
         report_at_least,
         8.0,
+    );
+    show(
+        "a cold class, against the shell script",
+        ratio(cold_class, Tribunal, Bare),
+        report,
+        0.8,
     );
 }
 
@@ -242,8 +248,8 @@ fn stress(workspace: &Workspace) -> Row {
     })
 }
 
-/// Each tool builds two programs at a time. Warm, the builds are kept.
-fn class(workspace: &Workspace) {
+/// Each tool builds two programs at a time. Warm, the builds are kept. Returns the cold times.
+fn class(workspace: &Workspace) -> Row {
     const SCRIPT: &str = r#"source=$1; run=./$source.exe; shift
         case $source in
             *.py) run="python3 $source";;
@@ -295,6 +301,7 @@ fn class(workspace: &Workspace) {
         };
         seconds(&mut || drop(workspace.run(&line)))
     };
-    row(&format!("class of {CLASS}, cold, s"), 1, grade);
+    let cold = row(&format!("class of {CLASS}, cold, s"), 1, grade);
     row(&format!("class of {CLASS}, warm, s"), 1, grade);
+    cold
 }

@@ -7,7 +7,7 @@ pub mod error;
 pub mod events;
 pub mod file_names;
 pub mod files;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 pub mod fuzz;
 pub mod interrupt;
 pub mod parallel;

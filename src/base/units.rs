@@ -195,26 +195,3 @@ mod tests {
         assert_eq!(show_score(-0.00001), "0");
     }
 }
-
-#[cfg(test)]
-mod fuzz {
-    use super::*;
-    use crate::base::fuzz;
-
-    #[test]
-    fn units_are_refused_or_in_range() {
-        fuzz::run(3000, |mutator| {
-            let valid = mutator.pick(&["2", "1.5s", "500 ms", "3min", "512KiB", "1 GB"]);
-            let text = mutator.text(valid, &["e", ".", "h", "k", "+"]);
-            let time = parse_time(&text);
-            if let Ok(time) = time {
-                assert!(parse_time(&show_time(time)).is_ok());
-            }
-            let size = parse_size(&text);
-            if let Ok(size) = size {
-                assert!(parse_size(&size.to_string()).is_ok());
-            }
-            time.is_ok() || size.is_ok()
-        });
-    }
-}

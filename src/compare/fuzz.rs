@@ -4,7 +4,7 @@
 use super::standard::ALL;
 use super::{Capture, Comparison, Mode, Output, Rejection, Tolerance, Window, hint};
 use crate::base::data::Data;
-use crate::base::fuzz::{self, Mutator};
+use crate::base::fuzz::Mutator;
 use std::io::{BufReader, Read, Write};
 
 /// Valid answers to start from.
@@ -76,50 +76,46 @@ fn accepts_by_definition(comparison: Comparison, answer: &[u8], output: &[u8]) -
         })
 }
 
-#[test]
-fn comparisons() {
-    fuzz::run(5000, |mutator| {
-        let comparison = Comparison {
-            mode: mutator.pick(&[Mode::Tokens, Mode::Lines, Mode::Exact]),
-            ignore_case: mutator.random.percent(30),
-            tolerance: mutator
-                .pick(&[None, Some(0.0), Some(1e-6)])
-                .map(Tolerance::absolute_or_relative),
-            standard: None,
-        };
-        let (answer, output) = answer_and_output(mutator);
-        assert!(assess_in_pieces(comparison, &output, &output, mutator).is_none());
-        let finding = assess_in_pieces(comparison, &answer, &output, mutator);
-        assert_eq!(
-            finding.is_none(),
-            accepts_by_definition(comparison, &answer, &output),
-            "{comparison}"
-        );
+pub fn comparisons(mutator: &mut Mutator) -> bool {
+    let comparison = Comparison {
+        mode: mutator.pick(&[Mode::Tokens, Mode::Lines, Mode::Exact]),
+        ignore_case: mutator.random.percent(30),
+        tolerance: mutator
+            .pick(&[None, Some(0.0), Some(1e-6)])
+            .map(Tolerance::absolute_or_relative),
+        standard: None,
+    };
+    let (answer, output) = answer_and_output(mutator);
+    assert!(assess_in_pieces(comparison, &output, &output, mutator).is_none());
+    let finding = assess_in_pieces(comparison, &answer, &output, mutator);
+    assert_eq!(
+        finding.is_none(),
+        accepts_by_definition(comparison, &answer, &output),
+        "{comparison}"
+    );
 
-        let data = Data::Bytes(answer.clone().into());
-        let mut captured = capture_in_pieces(&data, &output, mutator);
-        assert_eq!(captured.is_identical, answer == output);
-        let mut read_back = Vec::new();
-        captured
-            .open()
-            .unwrap()
-            .read_to_end(&mut read_back)
-            .unwrap();
-        assert_eq!(read_back, output);
+    let data = Data::Bytes(answer.clone().into());
+    let mut captured = capture_in_pieces(&data, &output, mutator);
+    assert_eq!(captured.is_identical, answer == output);
+    let mut read_back = Vec::new();
+    captured
+        .open()
+        .unwrap()
+        .read_to_end(&mut read_back)
+        .unwrap();
+    assert_eq!(read_back, output);
 
-        let Some(Rejection::Mismatch(mismatch)) = finding else {
-            return true;
-        };
-        assert!(!mismatch.to_string().contains(char::is_control));
-        hint(&comparison, &mismatch, &data, &mut captured).unwrap();
-        let window = Window::around(&output[..], mismatch.actual.at).unwrap();
-        assert!(!window.lines.concat().contains('\x1b'));
-        false
-    });
+    let Some(Rejection::Mismatch(mismatch)) = finding else {
+        return true;
+    };
+    assert!(!mismatch.to_string().contains(char::is_control));
+    hint(&comparison, &mismatch, &data, &mut captured).unwrap();
+    let window = Window::around(&output[..], mismatch.actual.at).unwrap();
+    assert!(!window.lines.concat().contains('\x1b'));
+    false
 }
 
-#[test]
-fn standard_checkers() {
+pub fn standard_checkers(mutator: &mut Mutator) -> bool {
     let message = |finding: &Option<Rejection>| match finding {
         Some(Rejection::Mismatch(mismatch)) => mismatch.to_string(),
         Some(Rejection::WrongOutput(why) | Rejection::MalformedAnswer(why)) => why.clone(),
@@ -127,29 +123,27 @@ fn standard_checkers() {
     };
     let is_malformed =
         |finding: &Option<Rejection>| matches!(finding, Some(Rejection::MalformedAnswer(_)));
-    fuzz::run(5000, |mutator| {
-        let comparison = Comparison {
-            standard: Some(mutator.pick(ALL)),
-            ..Comparison::default()
-        };
-        let (answer, output) = answer_and_output(mutator);
-        let finding = comparison.assess(&answer[..], &output[..]).unwrap();
-        assert_eq!(
-            message(&finding),
-            message(&assess_in_pieces(comparison, &answer, &output, mutator)),
-            "{comparison}"
-        );
-        assert!(!message(&finding).contains(char::is_control));
-        let of_copy = assess_in_pieces(comparison, &answer, &answer, mutator);
-        assert_eq!(
-            is_malformed(&of_copy),
-            is_malformed(&finding),
-            "{comparison}"
-        );
-        assert!(
-            of_copy.is_none() || !comparison.accepts_identical_output(),
-            "{comparison}"
-        );
-        finding.is_none()
-    });
+    let comparison = Comparison {
+        standard: Some(mutator.pick(ALL)),
+        ..Comparison::default()
+    };
+    let (answer, output) = answer_and_output(mutator);
+    let finding = comparison.assess(&answer[..], &output[..]).unwrap();
+    assert_eq!(
+        message(&finding),
+        message(&assess_in_pieces(comparison, &answer, &output, mutator)),
+        "{comparison}"
+    );
+    assert!(!message(&finding).contains(char::is_control));
+    let of_copy = assess_in_pieces(comparison, &answer, &answer, mutator);
+    assert_eq!(
+        is_malformed(&of_copy),
+        is_malformed(&finding),
+        "{comparison}"
+    );
+    assert!(
+        of_copy.is_none() || !comparison.accepts_identical_output(),
+        "{comparison}"
+    );
+    finding.is_none()
 }

@@ -31,7 +31,7 @@ pub use standard::Standard;
 pub use tolerance::Tolerance;
 pub use window::Window;
 
-#[cfg(test)]
-mod fuzz;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 #[cfg(test)]
 mod tests;

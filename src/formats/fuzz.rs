@@ -3,11 +3,10 @@
 use super::{Finder, naming};
 use crate::base::error::Fault;
 use crate::base::file_names::natural_order;
-use crate::base::fuzz;
+use crate::base::fuzz::Mutator;
 use crate::store::cache::Cache;
 use std::io::{Cursor, Write};
 use std::path::Path;
-use std::thread;
 
 /// Each file of a sound package, with its content.
 type Files = &'static [(&'static str, &'static str)];
@@ -120,36 +119,24 @@ fn loads(path: &Path, cache: &Path) -> bool {
     }
 }
 
-fn fuzz_folder(files: Files) {
-    // Problems are loaded on the main thread. In a debug build, the deepest YAML that is allowed
-    // needs more than the 2 MiB of a test's thread.
-    const MAIN_THREAD_STACK: usize = 8 << 20;
-    let fuzzer = thread::Builder::new()
-        .stack_size(MAIN_THREAD_STACK)
-        .spawn(move || {
-            fuzz::run(100, |mutator| {
-                let folder = tempfile::tempdir().unwrap();
-                mutator.write(&folder.path().join("p"), files, WORDS);
-                loads(&folder.path().join("p"), folder.path())
-            })
-        });
-    fuzzer.unwrap().join().unwrap();
+pub fn folders(mutator: &mut Mutator) -> bool {
+    let files = mutator.pick(&[
+        LEGACY,
+        CURRENT,
+        POLYGON,
+        DMOJ,
+        CMS,
+        HYDRO,
+        LIBRARY_CHECKER,
+        CPH,
+        PLAIN,
+    ]);
+    let folder = tempfile::tempdir().unwrap();
+    mutator.write(&folder.path().join("p"), files, WORDS);
+    loads(&folder.path().join("p"), folder.path())
 }
 
-#[test]
-fn icpc_packages() {
-    [LEGACY, CURRENT].into_iter().for_each(fuzz_folder);
-}
-
-#[test]
-fn other_layouts() {
-    [POLYGON, DMOJ, CMS, HYDRO, LIBRARY_CHECKER, CPH, PLAIN]
-        .into_iter()
-        .for_each(fuzz_folder);
-}
-
-#[test]
-fn zips() {
+pub fn zips(mutator: &mut Mutator) -> bool {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::<u8>::new()));
     let options = zip::write::SimpleFileOptions::default();
     for (name, is_large) in [
@@ -163,45 +150,40 @@ fn zips() {
     zip.add_symlink("top/2.out", "../top/2.in", options)
         .unwrap();
     let sound = zip.finish().unwrap().into_inner();
-    fuzz::run(300, |mutator| {
-        // Most edits would shift every offset, so most rounds overwrite in place.
-        let mut bytes = if mutator.random.percent(20) {
-            mutator.bytes(&sound, WORDS)
-        } else {
-            sound.clone()
-        };
-        for _ in 0..mutator.random.between(1, 4) {
-            let at = mutator.random.below(bytes.len());
-            let any = mutator.random.bits() as u8;
-            let byte = mutator.pick(&[0, 0xff, b'/', b'.', any]);
-            bytes
-                .iter_mut()
-                .skip(at)
-                .take(mutator.pick(&[1, 1, 2, 4, 8]))
-                .for_each(|old| *old = byte);
-        }
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("p.zip"), bytes).unwrap();
-        loads(&folder.path().join("p.zip"), folder.path())
-    });
+    // Most edits would shift every offset, so most rounds overwrite in place.
+    let mut bytes = if mutator.random.percent(20) {
+        mutator.bytes(&sound, WORDS)
+    } else {
+        sound
+    };
+    for _ in 0..mutator.random.between(0, 4) {
+        let at = mutator.random.below(bytes.len());
+        let any = mutator.random.bits() as u8;
+        let byte = mutator.pick(&[0, 0xff, b'/', b'.', any]);
+        bytes
+            .iter_mut()
+            .skip(at)
+            .take(mutator.pick(&[1, 1, 2, 4, 8]))
+            .for_each(|old| *old = byte);
+    }
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("p.zip"), bytes).unwrap();
+    loads(&folder.path().join("p.zip"), folder.path())
 }
 
-#[test]
-fn file_names() {
+pub fn file_names(mutator: &mut Mutator) -> bool {
     let sound: Vec<&str> = [PLAIN, DMOJ, LEGACY]
         .concat()
         .iter()
         .map(|file| file.0)
         .collect();
-    fuzz::run(3000, |mutator| {
-        let start = mutator.pick(&sound);
-        let mut names = [(); 3].map(|()| mutator.text(start, WORDS));
-        names.sort_by(|a, b| natural_order(a, b));
-        for (low, high) in [(0, 1), (1, 2), (0, 2)].map(|(low, high)| (&names[low], &names[high])) {
-            assert!(natural_order(low, high).is_le());
-            assert_eq!(natural_order(low, high), natural_order(high, low).reverse());
-        }
-        naming::is_sample(&names[0]);
-        naming::parse(&names[0]).is_some()
-    });
+    let start = mutator.pick(&sound);
+    let mut names = [(); 3].map(|()| mutator.text(start, WORDS));
+    names.sort_by(|a, b| natural_order(a, b));
+    for (low, high) in [(0, 1), (1, 2), (0, 2)].map(|(low, high)| (&names[low], &names[high])) {
+        assert!(natural_order(low, high).is_le());
+        assert_eq!(natural_order(low, high), natural_order(high, low).reverse());
+    }
+    naming::is_sample(&names[0]);
+    naming::parse(&names[0]).is_some()
 }

@@ -14,8 +14,8 @@ mod drivers;
 mod errors;
 mod finder;
 mod folder;
-#[cfg(test)]
-mod fuzz;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod hydro;
 mod icpc;
 #[cfg(test)]

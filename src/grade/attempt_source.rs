@@ -13,9 +13,15 @@ pub fn build_attempt(
     context: &Context<'_>,
     problem: &Problem,
     attempt: &Attempt,
+    is_first_of_many: bool,
 ) -> Result<Prepared<Program>> {
     let _sharing = share_machine();
     read_attempt(attempt, problem, |source, options| {
+        let options = &BuildOptions {
+            is_first_of_many,
+            ..*options
+        };
+
         Ok(
             match judge::build_submission(context, problem, source, options)? {
                 // Identical programs share their results, which must not carry another's file name.

@@ -153,7 +153,7 @@ fn hack_problem(
     let mut stressed: HashSet<Digest> = HashSet::new();
     for row in accepted {
         run.context.step();
-        let Prepared::Ready(program) = build_attempt(&context, problem, row.attempt)? else {
+        let Prepared::Ready(program) = build_attempt(&context, problem, row.attempt, false)? else {
             continue;
         };
         // Under this key the store remembers that the search found nothing.
@@ -211,7 +211,7 @@ fn warn_of_unconfirmed(
     let problem = hacks.tools.problem;
     let mut defeated: Vec<&str> = Vec::new();
     for row in accepted {
-        if let Prepared::Ready(program) = build_attempt(context, problem, row.attempt)?
+        if let Prepared::Ready(program) = build_attempt(context, problem, row.attempt, false)?
             && hacks.defeat(&program)?
         {
             defeated.push(&row.attempt.display_path);

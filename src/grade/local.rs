@@ -3,6 +3,7 @@
 use super::attempt_result::AttemptResult;
 use super::attempt_source::build_attempt;
 use super::backend::{Backend, Batch, BatchSpec};
+use super::build_order::BuildOrder;
 use super::case_files::{KeyedCases, changed_case_error};
 use super::intake::Attempt;
 use super::run::GradingRun;
@@ -62,22 +63,28 @@ impl Backend for ThisMachine {
 impl Batch for LocalBatch<'_> {
     fn judge(&mut self, attempts: &[&Attempt]) -> Result<Vec<AttemptResult>> {
         let run = self.spec.run;
-        parallel::map(attempts, run.jobs, |(), attempt| {
+        let order = BuildOrder::of(attempts, &run.context.config.languages);
+        let mut results = parallel::map(&order.indices, run.jobs, |(), &index| {
+            let attempt = attempts[index];
             interrupt::check()?;
             run.context
                 .status(&run.intake.contestants[attempt.contestant].name);
-            let result = self.judge_with_retry(attempt)?;
+            let result =
+                self.judge_with_retry(attempt, order.precompiles && index == order.indices[0])?;
             run.context.step();
-            Ok(result.compacted().judged_by(&run.context, None))
-        })
+            Ok((index, result.compacted().judged_by(&run.context, None)))
+        })?;
+        results.sort_unstable_by_key(|(index, _)| *index);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
     }
 }
 
 impl LocalBatch<'_> {
     /// An error such as a build deleted from the cache or a killed sandbox is gone once everything
     /// has been built and started again. The runs so far are in the store, so that costs little.
-    fn judge_with_retry(&self, attempt: &Attempt) -> Result<AttemptResult> {
-        let first = self.build_and_judge(&self.judges[attempt.problem], attempt)?;
+    fn judge_with_retry(&self, attempt: &Attempt, is_first_of_many: bool) -> Result<AttemptResult> {
+        let first =
+            self.build_and_judge(&self.judges[attempt.problem], attempt, is_first_of_many)?;
         let judgement = &first.judgement;
         let has_ended_in_error =
             judgement.verdict == Verdict::JudgeError && judgement.diagnostics.is_some();
@@ -86,14 +93,24 @@ impl LocalBatch<'_> {
         }
         let problem = &self.spec.problems[attempt.problem];
         match Judge::new(self.spec.context_for_cases, problem) {
-            Ok(judge) => self.build_and_judge(&judge, attempt),
+            Ok(judge) => self.build_and_judge(&judge, attempt, is_first_of_many),
             Err(error) => AttemptResult::judge_error(&problem.plan, error),
         }
     }
 
-    fn build_and_judge(&self, judge: &Judge<'_>, attempt: &Attempt) -> Result<AttemptResult> {
+    fn build_and_judge(
+        &self,
+        judge: &Judge<'_>,
+        attempt: &Attempt,
+        is_first_of_many: bool,
+    ) -> Result<AttemptResult> {
         let problem = &self.spec.problems[attempt.problem];
-        match build_attempt(&self.spec.context_for_cases, problem, attempt) {
+        match build_attempt(
+            &self.spec.context_for_cases,
+            problem,
+            attempt,
+            is_first_of_many,
+        ) {
             Ok(Prepared::Ready(program)) => self.judge_program(judge, attempt.problem, &program),
             Ok(Prepared::CompileError(diagnostics)) => {
                 Ok(AttemptResult::compile_error(&problem.plan, &diagnostics))

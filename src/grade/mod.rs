@@ -10,6 +10,7 @@ mod attempt_result;
 mod attempt_source;
 mod backend;
 mod best_attempt;
+mod build_order;
 mod case_files;
 mod changes;
 mod gradable;

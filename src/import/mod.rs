@@ -5,7 +5,7 @@
 
 mod connection;
 mod folder;
-mod request;
+pub mod request;
 mod server;
 
 pub use folder::{Saved, save};

@@ -47,6 +47,10 @@ mod slots;
 mod tokens;
 mod variables;
 
+#[cfg(any(test, fuzzing))]
+mod examples;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 #[cfg(test)]
 mod tests;
 

@@ -1,32 +1,8 @@
 //! Tests of whole statements, which `examples.txt` holds with the specs that they must give.
 
+use super::examples::{Example, examples};
 use super::inference::{Failure, Inference, infer};
-use crate::base::fuzz;
 use crate::statement::markup::Markup;
-
-struct Example {
-    title: &'static str,
-    markup: Markup,
-    statement: &'static str,
-    expected: &'static str,
-}
-
-fn examples() -> impl Iterator<Item = Example> {
-    include_str!("examples.txt")
-        .split("\n== ")
-        .skip(1)
-        .map(|entry| {
-            let (title, rest) = entry.split_once('\n').unwrap();
-            let (statement, expected) = rest.split_once("\n--\n").unwrap();
-            let markup = Markup::of_file(title.split(':').next().unwrap().as_ref()).unwrap();
-            Example {
-                title,
-                markup,
-                statement,
-                expected,
-            }
-        })
-}
 
 fn inferred(statement: &str, markup: Markup, samples: &[&str]) -> Inference {
     let samples: Vec<String> = samples.iter().map(|sample| sample.to_string()).collect();
@@ -92,20 +68,4 @@ fn a_statement_with_too_many_sentences_is_refused() {
     let statement = "The next line contains an integer n.\n".repeat(5000);
     let inference = inferred(&statement, Markup::Text, &[]);
     assert_eq!(inference.spec.err(), Some(Failure::TooLong));
-}
-
-#[test]
-fn mutated_statements() {
-    let examples: Vec<(&str, Markup)> = examples()
-        .map(|example| (example.statement, example.markup))
-        .collect();
-    let fragments = [
-        "$", "`", "(", ")", "_{", "}", "...", " and ", "\\le ", "≤", " lines ", "<pre>", "<sub>",
-        "-th", "10^{18}", "é", "|",
-    ];
-    fuzz::run(200, |mutator| {
-        let (statement, markup) = mutator.pick(&examples);
-        let inference = infer(&mutator.text(statement, &fragments), markup, &[]);
-        inference.is_ok_and(|inference| inference.spec.is_ok())
-    });
 }

@@ -2,10 +2,10 @@
 
 use super::model::Statement;
 use super::{html, terminal};
-use crate::base::fuzz;
+use crate::base::fuzz::Mutator;
 use crate::problem::Problem;
 
-/// With [`LATEX`], a valid statement to mutate, which uses most of what its parser knows.
+/// With [`LATEX`] and [`HTML`], a valid statement to mutate, which uses most of what its parser knows.
 const MARKDOWN: &str = r"# Sum {{most}}
 Add *two* **numbers** $a_i \le 10^{9}$[^1], `code` and [a link](https://example.org).
 
@@ -38,6 +38,10 @@ block
 \begin{align*} a &= b \\ c &= d \end{align*}
 \href{https://example.org}{a link} \includegraphics[width=2cm]{a.png} \nextsample \constant{most}
 "#;
+const HTML: &str = r#"<h1>Sum</h1><script>alert(1)</script>
+<p>Add <var>N</var> numbers a<sub>i</sub> &le; 10<sup>9</sup>, $$$1 \le n$$$ and \(x\).<br></p>
+<ol><li>one<ul><li><b>two</b></li></ul></li></ol><pre>1 2</pre><table><tr><td>김</td></tr></table>
+"#;
 /// What the mutator inserts.
 #[rustfmt::skip]
 const WORDS: &[&str] = &[
@@ -48,25 +52,26 @@ const WORDS: &[&str] = &[
 ];
 const CLEAR_SCREEN: &str = "\x1b[2J";
 
-#[test]
-fn statements() {
+pub fn statements(mutator: &mut Mutator) -> bool {
     let folder = tempfile::tempdir().unwrap();
     let problem = Problem::at(folder.path());
-    fuzz::run(400, |mutator| {
-        let (name, valid) = mutator.pick(&[("problem.md", MARKDOWN), ("problem.tex", LATEX)]);
-        let opening = mutator.pick(&["", "", "", "> ", "{", "\\emph{"]);
-        // The last two lie on either side of the limit on nesting.
-        let depth = mutator.pick(&[1, 60, 70]);
-        let source = opening.repeat(depth) + valid;
-        let file = folder.path().join(name);
-        std::fs::write(&file, mutator.bytes(source.as_bytes(), WORDS)).unwrap();
-        let Ok(statement) = Statement::read(&problem, "en", Some(&file)) else {
-            return false;
-        };
-        assert!(!terminal::statement::render(&statement).contains(CLEAR_SCREEN));
-        let (page, _warnings) = html::statement::page(&statement).unwrap();
-        // The page has one script of its own.
-        assert_eq!(page.matches("<script").count(), 1);
-        true
-    });
+    let (name, valid) = mutator.pick(&[
+        ("problem.md", MARKDOWN),
+        ("problem.tex", LATEX),
+        ("problem.html", HTML),
+    ]);
+    let opening = mutator.pick(&["", "", "", "> ", "{", "\\emph{"]);
+    // The last two lie on either side of the limit on nesting.
+    let depth = mutator.pick(&[1, 60, 70]);
+    let source = opening.repeat(depth) + valid;
+    let file = folder.path().join(name);
+    std::fs::write(&file, mutator.bytes(source.as_bytes(), WORDS)).unwrap();
+    let Ok(statement) = Statement::read(&problem, "en", Some(&file)) else {
+        return false;
+    };
+    assert!(!terminal::statement::render(&statement).contains(CLEAR_SCREEN));
+    let (page, _warnings) = html::statement::page(&statement).unwrap();
+    // The page has one script of its own.
+    assert_eq!(page.matches("<script").count(), 1);
+    true
 }

@@ -5,8 +5,8 @@ mod csv;
 mod disclosure;
 mod earlier_results;
 mod feedback;
-#[cfg(test)]
-mod fuzz;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 pub mod grade_folder;
 pub mod gradescope;
 pub mod html;

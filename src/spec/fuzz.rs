@@ -1,9 +1,9 @@
 //! Fuzz tests: no spec or input causes a panic, and reading, drawing and editing agree on what is
 //! valid.
 
-use super::tests::{Format, formats};
+use super::examples::{Format, formats};
 use super::{DrawRequest, InputTree, Removal, Spec};
-use crate::base::fuzz::{self, Mutator};
+use crate::base::fuzz::Mutator;
 
 /// The pieces of the spec language that the fuzzer splices into real specs.
 #[rustfmt::skip]
@@ -16,8 +16,11 @@ const SPEC_FRAGMENTS: &[&str] = &[
     "; count(A, 1) = 1", "; sum(A) = N", "; words(s)", "; padded(N, 2)", "token(", "; \"\"; ", "repeat z until end: ", "; A[A] > 0",
 ];
 
+/// A mutated lower bound can ask for millions of values, which is right but slow to read back.
+pub const MAX_INPUT_BYTES: usize = 10_000;
+
 /// Asserts that `tree` and two random edits of it are each read back unchanged from their text.
-fn assert_round_trips(spec: &Spec, tree: &InputTree, mutator: &mut Mutator) {
+pub fn assert_round_trips(spec: &Spec, tree: &InputTree, mutator: &mut Mutator) {
     let random = &mut mutator.random;
     let shortened = random
         .pick(&spec.dimensions(tree))
@@ -42,50 +45,42 @@ fn assert_round_trips(spec: &Spec, tree: &InputTree, mutator: &mut Mutator) {
     }
 }
 
-#[test]
-fn mutated_specs() {
-    let formats: Vec<_> = formats().collect();
-    fuzz::run(500, |mutator| {
-        let Format { text, sample, .. } = mutator.pick(&formats);
-        let Ok(spec) = Spec::parse(&mutator.text(text, SPEC_FRAGMENTS), "spec") else {
-            return false;
+pub fn specs(mutator: &mut Mutator) -> bool {
+    let formats: Vec<Format> = formats().collect();
+    let Format { text, sample, .. } = mutator.pick(&formats);
+    let Ok(spec) = Spec::parse(&mutator.text(text, SPEC_FRAGMENTS), "spec") else {
+        return false;
+    };
+    spec.size_variables();
+    for _ in 0..3 {
+        let draw = DrawRequest {
+            max_count: mutator.pick(&[1, 4, 12]),
+            max_value: mutator.pick(&[2, 100, i64::MAX]),
+            maximise_sizes: mutator.random.percent(20),
+            shape: mutator
+                .random
+                .pick(&[spec.shape_names(), spec.adversarial_shape_names()].concat()),
+            constants: &[i64::MIN, 5, i64::MAX],
+            ..DrawRequest::ANY
         };
-        spec.size_variables();
-        for _ in 0..3 {
-            let draw = DrawRequest {
-                max_count: mutator.pick(&[1, 4, 12]),
-                max_value: mutator.pick(&[2, 100, i64::MAX]),
-                maximise_sizes: mutator.random.percent(20),
-                shape: mutator
-                    .random
-                    .pick(&[spec.shape_names(), spec.adversarial_shape_names()].concat()),
-                constants: &[i64::MIN, 5, i64::MAX],
-                ..DrawRequest::ANY
-            };
-            match spec.draw(&draw, &mut mutator.random) {
-                // A mutated lower bound can ask for millions of values, which is slow but right.
-                Ok(tree) if spec.render(&tree).len() > 10_000 => break,
-                Ok(tree) => assert_round_trips(&spec, &tree, mutator),
-                Err(_) => {}
-            }
+        match spec.draw(&draw, &mut mutator.random) {
+            Ok(tree) if spec.render(&tree).len() > MAX_INPUT_BYTES => break,
+            Ok(tree) => assert_round_trips(&spec, &tree, mutator),
+            Err(_) => {}
         }
-        if let Ok(tree) = spec.read(sample.as_bytes(), "input") {
-            assert_round_trips(&spec, &tree, mutator);
-        }
-        true
-    });
+    }
+    if let Ok(tree) = spec.read(sample.as_bytes(), "input") {
+        assert_round_trips(&spec, &tree, mutator);
+    }
+    true
 }
 
-#[test]
-fn mutated_inputs() {
-    let specs: Vec<(Spec, &str)> = formats()
-        .map(|Format { name, text, sample }| (Spec::parse(text, name).unwrap(), sample))
-        .collect();
-    fuzz::run(3000, |mutator| {
-        let (spec, sample) = &specs[mutator.random.below(specs.len())];
-        let input = mutator.bytes(sample.as_bytes(), &[]);
-        spec.read(&input, "input")
-            .map(|tree| assert_round_trips(spec, &tree, mutator))
-            .is_ok()
-    });
+pub fn inputs(mutator: &mut Mutator) -> bool {
+    let formats: Vec<Format> = formats().collect();
+    let Format { name, text, sample } = mutator.pick(&formats);
+    let spec = &Spec::parse(text, name).unwrap();
+    let input = mutator.bytes(sample.as_bytes(), &[]);
+    spec.read(&input, "input")
+        .map(|tree| assert_round_trips(spec, &tree, mutator))
+        .is_ok()
 }

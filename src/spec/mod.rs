@@ -35,8 +35,10 @@ mod union_find;
 mod valid_values;
 mod walk;
 
-#[cfg(test)]
-mod fuzz;
+#[cfg(any(test, fuzzing))]
+mod examples;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 #[cfg(test)]
 mod independent_readings;
 #[cfg(test)]

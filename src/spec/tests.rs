@@ -1,28 +1,8 @@
 //! Tests of whole specs: reading, drawing and editing inputs, and the messages for mistakes.
 
+use super::examples::{Format, formats};
 use super::{DrawRequest, Removal, Spec, numbers_in};
 use crate::base::random::Random;
-
-/// The input format of a real problem, from `formats.txt`.
-#[derive(Clone, Copy)]
-pub(super) struct Format {
-    pub name: &'static str,
-    /// The spec.
-    pub text: &'static str,
-    /// A valid input.
-    pub sample: &'static str,
-}
-
-pub(super) fn formats() -> impl Iterator<Item = Format> {
-    include_str!("formats.txt")
-        .split("\n== ")
-        .skip(1)
-        .map(|entry| {
-            let (name, rest) = entry.split_once('\n').unwrap();
-            let (text, sample) = rest.split_once("--\n").unwrap();
-            Format { name, text, sample }
-        })
-}
 
 fn spec(text: &str) -> Spec {
     Spec::parse(text, "spec").unwrap_or_else(|error| panic!("{error}"))

@@ -130,7 +130,7 @@ impl Cache {
     }
 
     /// A cache in a test's own folder.
-    #[cfg(test)]
+    #[cfg(any(test, fuzzing))]
     pub fn within(folder: &Path) -> Self {
         Self {
             root: folder.to_owned(),

@@ -28,7 +28,10 @@ fn imports() -> BTreeMap<Module, BTreeSet<Module>> {
             .split('/')
             .map(String::from)
             .collect();
-        if !["main", "lib", "tests", "fuzz"].contains(&module.last().unwrap().as_str()) {
+        if !module
+            .iter()
+            .any(|name| ["main", "lib", "tests", "fuzz"].contains(&name.as_str()))
+        {
             sources.insert(module, fs::read_to_string(&path).unwrap());
         }
     }

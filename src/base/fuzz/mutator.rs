@@ -23,18 +23,31 @@ const SPECIAL_CHARACTERS: &[&str] = &[
 const MAX_DATA_FILE_BYTES: usize = 20;
 
 /// The inputs that the current round has made, to be shown if it fails or hangs.
-pub type InputLog = Arc<Mutex<Vec<String>>>;
+pub type InputLog = Arc<Mutex<Vec<Vec<u8>>>>;
 
 /// The source of one round's inputs. Its methods take a `valid` input, and the `words` of that
 /// input's format, such as keywords, which some of the edits insert.
 pub struct Mutator {
     pub random: Random,
     log: InputLog,
+    /// Texts to give in turn in place of mutations.
+    given: Option<std::vec::IntoIter<Vec<u8>>>,
 }
 
 impl Mutator {
-    pub(super) fn new(random: Random, log: InputLog) -> Self {
-        Self { random, log }
+    pub(super) fn new(seed: u64, round: u64, log: InputLog) -> Self {
+        Self {
+            random: Random::new(seed, round),
+            log,
+            given: None,
+        }
+    }
+
+    pub(super) fn giving(self, texts: Vec<Vec<u8>>) -> Self {
+        Self {
+            given: Some(texts.into_iter()),
+            ..self
+        }
     }
 
     /// One of `items`, which must not be empty.
@@ -49,17 +62,22 @@ impl Mutator {
 
     /// `valid` after a few edits.
     pub fn bytes(&mut self, valid: &[u8], words: &[&str]) -> Vec<u8> {
+        // The edits draw from a generator of their own, so that the round's later choices are the
+        // same when the text is given.
+        let mut editor = Self::new(self.random.bits(), 0, InputLog::default());
+        if let Some(given) = &mut self.given {
+            return given.next().unwrap_or_else(|| valid.to_vec());
+        }
         let words = if words.is_empty() {
             SPECIAL_CHARACTERS
         } else {
             words
         };
         let mut bytes = valid.to_vec();
-        for _ in 0..self.pick(&[1, 1, 1, 2, 2, 3, 6]) {
-            self.edit(&mut bytes, words);
+        for _ in 0..editor.pick(&[1, 1, 1, 2, 2, 3, 6]) {
+            editor.edit(&mut bytes, words);
         }
-        let shown = String::from_utf8_lossy(&bytes).into_owned();
-        self.log.lock().unwrap().push(shown);
+        self.log.lock().unwrap().push(bytes.clone());
         bytes
     }
 

@@ -30,8 +30,8 @@ enum Purpose {
     SmokeTest,
 }
 
-/// Builds `sources`, or finds the result in the cache. Of the `options`, only `debug`, the macros and
-/// the package's macro count.
+/// Builds `sources`, or finds the result in the cache. The `options` that say how to find and read
+/// sources play no part.
 pub fn compile(
     context: &Context<'_>,
     language: &Language,

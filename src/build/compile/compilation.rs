@@ -22,6 +22,7 @@ pub struct Compilation<'a> {
     /// Whether the language's debug flags are added.
     pub debug: bool,
     pub macros: Macros<'a>,
+    pub is_first_of_many: bool,
 }
 
 /// Something that is compiled once for many builds: a precompiled header, or Rust crates.
@@ -47,6 +48,7 @@ impl<'a> Compilation<'a> {
             sources,
             debug: options.debug,
             macros: options.macros,
+            is_first_of_many: options.is_first_of_many,
         })
     }
 

@@ -41,8 +41,11 @@ pub fn library(compilation: &Compilation<'_>, base_flags: &Template) -> Result<O
         _ => 0,
     };
     if earlier_builds < BUILDS_BEFORE_PRECOMPILING {
-        cache.write_fact(key, &[earlier_builds + 1]);
-        return Ok(None);
+        if !compilation.is_first_of_many {
+            cache.write_fact(key, &[earlier_builds + 1]);
+            return Ok(None);
+        }
+        cache.write_fact(key, &[BUILDS_BEFORE_PRECOMPILING]);
     }
     // While another thread precompiles, a plain build is better than an idle core.
     let guard = PRECOMPILING.try_lock();

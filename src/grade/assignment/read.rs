@@ -11,7 +11,7 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use regex_lite::Regex;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
 const HIGHEST_WEIGHT: f64 = 1e6;
@@ -57,7 +57,7 @@ pub fn read(path: &Path, decoder: &Decoder) -> Result<Assignment> {
             .unwrap_or_default(),
         problems: fields.read("problems", problems)?.unwrap_or_default(),
         roster: fields.read("roster", existing)?,
-        out: fields.read("out", |value| Ok(folder.join(value.string()?)))?,
+        out: fields.read("out", |value| Ok(joined(folder, &value.string()?)))?,
         pattern: fields.read("pattern", Node::string)?,
         encoding: overrides.encoding,
         overrides,
@@ -98,13 +98,33 @@ pub fn read(path: &Path, decoder: &Decoder) -> Result<Assignment> {
 
 fn existing_path(value: &Node, folder: &Path) -> Result<PathBuf> {
     let typed = value.string()?;
-    let path = folder.join(&typed);
+    let path = joined(folder, &typed);
     if path.exists() {
         return Ok(path);
     }
     Err(value
         .error(format!("there is no `{typed}`"))
         .help("correct it; a path is relative to this file"))
+}
+
+/// `typed` within `folder`, without the detour of `results/../class`, since reports show the path.
+fn joined(folder: &Path, typed: &str) -> PathBuf {
+    let mut path = folder.to_owned();
+    for part in Path::new(typed).components() {
+        // Behind a link, `..` leads elsewhere.
+        let is_in_real_folder =
+            || path.file_name().is_some() && path.is_dir() && !path.is_symlink();
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if is_in_real_folder() => _ = path.pop(),
+            _ => path.push(part),
+        }
+    }
+    if path.as_os_str().is_empty() && !typed.is_empty() {
+        PathBuf::from(".")
+    } else {
+        path
+    }
 }
 
 /// A path, or a mapping with one.

@@ -4,7 +4,7 @@ use super::collect::collect;
 use super::model::Request;
 use super::names;
 use super::problem_index::ProblemIndex;
-use crate::base::fuzz;
+use crate::base::fuzz::Mutator;
 use crate::language::{self, Languages};
 use crate::problem::Problem;
 use crate::store::cache::Cache;
@@ -20,6 +20,13 @@ const LAYOUTS: &[&[(&str, &str)]] = &[
     &[("Kim Min_12_assignsubmission_file/pipes.cpp", "x"), ("Kim Min_13_assignsubmission_file_pipes.cpp", "x")],
     &[("kimmin_LATE_11_900_pipes-1.cpp", "x"), ("lee_12_901_rookpath.py", "x")],
     &[("hw1-submissions/hw1-kim/pipes.c", "x"), ("hw1-submissions/hw1-lee/pipes.c", "x")],
+        &[("Homework 1_kim_attempt_2026-03-01-10-15-00_pipes.cpp", "x"), ("5001-880 - Min Kim - Mar 1, 2026 1005 AM/pipes.cpp", "x")],
+    &[("Kim Min 5 kim/2026-03-01-10-00-00/pipes.cpp", "x"), ("Lee Jo 6 lee/2026-03-01-10-00-00/pipes.py.txt", "x")],
+    &[("kim/pipes.ipynb", r#"{"cells": [{"cell_type": "code", "source": ["%time\n", "print(1)"]}], "metadata": {}}"#)],
+    &[
+        ("submission_metadata.yml", "submission_7:\n  :submitters:\n  - {:name: Kim, :sid: '12'}\n  :created_at: 2026-03-01 10:00:00.000000000 -08:00\n"),
+        ("submission_7/pipes.c", "x"),
+    ],
     &[("c2.s12.t7.pB.cpp.0.a.cpp", "x"), ("c2.s13.t7.pB.cpp.0.a.cpp", "x")],
     &[
         ("submissions.json", r#"[{"id":"12","team_id":7,"problem_id":"pipes","contest_time":"1:02:03.456"}]"#),
@@ -50,71 +57,66 @@ fn problems() -> [Problem; 2] {
     problems
 }
 
-#[test]
-fn any_name_can_be_taken_apart() {
+pub fn names(mutator: &mut Mutator) -> bool {
     let problems = problems();
     let index = ProblemIndex::new(&problems);
     let valid_files = LAYOUTS.concat();
-    fuzz::run(2000, |mutator| {
-        let (start, _) = mutator.pick(&valid_files);
-        let name = mutator.text(start, WORDS);
-        assert!(
-            name.starts_with(names::split_version(&name).0.trim())
-                || name.starts_with(char::is_whitespace)
-        );
-        // These have only not to panic.
-        names::is_generic(&name);
-        names::is_tool(&name);
-        names::is_revision(&name);
-        names::attempt_number(&name);
-        index.named_exactly(&name);
-        index.has_name_within(&name);
-        index.look_up(&name).found().is_some()
-    });
+    let (start, _) = mutator.pick(&valid_files);
+    let name = mutator.text(start, WORDS);
+    assert!(
+        name.starts_with(names::split_version(&name).0.trim())
+            || name.starts_with(char::is_whitespace)
+    );
+    // These have only not to panic.
+    names::is_generic(&name);
+    names::is_tool(&name);
+    names::is_revision(&name);
+    names::attempt_number(&name);
+    index.named_exactly(&name);
+    index.has_name_within(&name);
+    index.look_up(&name).found().is_some()
 }
 
-#[test]
-fn every_attempt_has_a_contestant_a_problem_and_a_file() {
+/// Every attempt must have a contestant, a problem and a file.
+pub fn classes(mutator: &mut Mutator) -> bool {
     let problems = problems();
     let languages = Languages::new(language::builtin_rows().clone());
-    fuzz::run(300, |mutator| {
-        let folder = tempfile::tempdir().unwrap();
-        let class = folder.path().join("class");
-        let roster = folder.path().join("roster.csv");
-        let files = mutator.pick(LAYOUTS);
-        let pattern = mutator.pick(PATTERNS);
-        let rows = mutator.pick(ROSTERS);
-        mutator.write(&class, files, WORDS);
-        std::fs::write(&roster, mutator.bytes(rows.as_bytes(), WORDS)).unwrap();
-        let pattern = mutator
-            .random
-            .percent(25)
-            .then(|| mutator.text(pattern, WORDS));
-        let decoder = Default::default();
-        let request = Request {
-            decoder: &decoder,
-            sources: &[class],
-            problems: &problems[mutator.random.below(2)..],
-            pattern: pattern.as_deref(),
-            roster: mutator.random.percent(50).then_some(&roster),
-            output_folder: None,
-            other_files: &[],
-            languages: &languages,
-            cache: &Cache::within(folder.path()),
-        };
-        let Ok(intake) = collect(&request) else {
-            return false;
-        };
-        let names: BTreeSet<&str> = intake
-            .contestants
-            .iter()
-            .map(|contestant| contestant.name.as_str())
-            .collect();
-        assert_eq!(names.len(), intake.contestants.len(), "{names:?}");
-        for attempt in &intake.attempts {
-            assert!(attempt.contestant < names.len() && attempt.problem < request.problems.len());
-            assert!(attempt.path.exists());
-        }
-        !intake.attempts.is_empty()
-    });
+    let folder = tempfile::tempdir().unwrap();
+    let class = folder.path().join("class");
+    let roster = folder.path().join("roster.csv");
+    let files = mutator.pick(LAYOUTS);
+    let pattern = mutator.pick(PATTERNS);
+    let rows = mutator.pick(ROSTERS);
+    mutator.write(&class, files, WORDS);
+    std::fs::write(&roster, mutator.bytes(rows.as_bytes(), WORDS)).unwrap();
+    let pattern = mutator
+        .random
+        .percent(25)
+        .then(|| mutator.text(pattern, WORDS));
+    let decoder = Default::default();
+    let request = Request {
+        decoder: &decoder,
+        sources: &[class],
+        problems: &problems[mutator.random.below(2)..],
+        pattern: pattern.as_deref(),
+        roster: mutator.random.percent(50).then_some(&roster),
+        output_folder: None,
+        other_files: &[],
+        languages: &languages,
+        cache: &Cache::within(folder.path()),
+    };
+    let Ok(intake) = collect(&request) else {
+        return false;
+    };
+    let names: BTreeSet<&str> = intake
+        .contestants
+        .iter()
+        .map(|contestant| contestant.name.as_str())
+        .collect();
+    assert_eq!(names.len(), intake.contestants.len(), "{names:?}");
+    for attempt in &intake.attempts {
+        assert!(attempt.contestant < names.len() && attempt.problem < request.problems.len());
+        assert!(attempt.path.exists());
+    }
+    !intake.attempts.is_empty()
 }

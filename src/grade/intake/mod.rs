@@ -17,8 +17,8 @@ mod domjudge;
 mod doubts;
 mod drivers;
 mod folder_roles;
-#[cfg(test)]
-mod fuzz;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod gradescope;
 mod layout;
 mod model;
@@ -36,7 +36,7 @@ mod roster_columns;
 mod roster_match;
 mod roster_table;
 mod scan;
-mod source_text;
+pub mod source_text;
 mod submission_time;
 mod tree;
 mod upload;

@@ -14,6 +14,8 @@ mod targets;
 mod tokens;
 
 pub use mutations::Slip;
+#[cfg(any(test, fuzzing))]
+pub use mutations::mutations;
 pub use result::{Hacking, Hole, MutantCounts, Subject};
 pub use save::{SaveTo, require_writable, save};
 pub use searches::HackSettings;

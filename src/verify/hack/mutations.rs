@@ -339,7 +339,6 @@ fn moduli(tokens: &[Token<'_>]) -> Vec<Mutation> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::fuzz;
     use crate::language::Languages;
 
     fn mutants(language: &str, source: &str, most: usize) -> Vec<String> {
@@ -405,18 +404,5 @@ mod tests {
         let chosen = mutants("c", &("a < b; ".repeat(100) + "x % m;"), 5);
         assert_eq!(chosen.len(), 5);
         assert!(chosen[4].ends_with("x ;") && chosen[3].find("<=") > Some(400));
-    }
-
-    #[test]
-    fn any_text_can_be_mutated() {
-        fuzz::run(500, |mutator| {
-            let source = mutator.text(
-                "for (long long i = 0; i<n-1; i++) s = (s + M) % M; 'é' \"\\\"\" range(n) /* x",
-                &["'", "é", "\\", "long", "%", "<"],
-            );
-            ["cpp", "python"]
-                .iter()
-                .all(|language| !mutants(language, &source, 9).is_empty())
-        });
     }
 }

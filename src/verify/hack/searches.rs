@@ -7,15 +7,18 @@ use crate::base::interrupt;
 use crate::base::units::show_time;
 use crate::base::verdict::Verdict;
 use crate::build::Program;
-use crate::inputs::{InputTools, InputWorker, ReferenceAnswer};
+use crate::inputs::{InputRequest, InputTools, InputWorker, ReferenceAnswer};
 use crate::judge::CaseRunner;
-use crate::stress::{Budget, Shrinking, Stress};
+use crate::spec::DrawRequest;
+use crate::stress::{Budget, Finding, Shrinking, Stress};
 use crate::timing::Timing;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// A search for a slow input runs the largest inputs, so it gets this many budgets.
 const BUDGETS_FOR_SLOW_INPUT: u32 = 4;
+/// A spec without upper bounds has no largest input that could be drawn.
+const LONGEST_DRAW: Duration = Duration::from_secs(5);
 const TIMED_RUNS: usize = 3;
 /// How many time limits a timed run may last.
 const TIMED_RUN_CAP: f64 = 1.5;
@@ -51,7 +54,7 @@ impl Searches<'_> {
     pub fn find_hole(&self, target: &Target<'_>, hacking: &mut Hacking) -> Result<Option<Hole>> {
         let mut found: Option<Counterexample> = None;
         if target.is_stressed {
-            found = self.failure(&target.program, hacking)?;
+            found = self.failure(target, hacking)?;
         }
         if found.is_none()
             && let Some(time) = target.time_to_beat
@@ -74,7 +77,13 @@ impl Searches<'_> {
     }
 
     /// The inputs of the holes so far are tried first, so that few cases close many holes.
-    fn failure(&self, program: &Program, hacking: &mut Hacking) -> Result<Option<Counterexample>> {
+    fn failure(
+        &self,
+        target: &Target<'_>,
+        hacking: &mut Hacking,
+    ) -> Result<Option<Counterexample>> {
+        let program: &Program = &target.program;
+
         let mut runner = CaseRunner::new(self.tools.judge, program);
         let worker = InputWorker::new(self.tools);
         for Hole { input, answer, .. } in hacking
@@ -109,7 +118,7 @@ impl Searches<'_> {
             max_size,
             shrink_budget: Some(budget),
         };
-        let (coverage, finding) = stress.search(
+        let (coverage, mut finding) = stress.search(
             Budget {
                 time: Some(budget),
                 iterations: None,
@@ -117,6 +126,11 @@ impl Searches<'_> {
             jobs,
         )?;
         hacking.passed_inputs += coverage.passed;
+        // Mutants are too many to run on so many large inputs.
+        if finding.is_none() && !matches!(target.subject, Subject::Mutant(_)) {
+            finding = self.failure_at_largest_size(&stress, hacking)?;
+        }
+
         Ok(finding.map(|finding| {
             let failure = finding.failure;
             let remark = if finding.shrinking == Shrinking::Flaky {
@@ -131,6 +145,50 @@ impl Searches<'_> {
                 answer: failure.expected,
             }
         }))
+    }
+
+    /// Tries the largest input of each shape, which a short search with slow programs never reaches.
+    fn failure_at_largest_size(
+        &self,
+        stress: &Stress<'_>,
+        hacking: &mut Hacking,
+    ) -> Result<Option<Finding>> {
+        let (Some(spec), None) = (&self.tools.spec, &self.tools.generator) else {
+            return Ok(None);
+        };
+        let mut worker = InputWorker::new(self.tools);
+        for (number, shape) in (0..).zip(spec.shape_names()) {
+            let drawn = worker.valid_input(&InputRequest {
+                draw: DrawRequest {
+                    max_size: self.settings.max_size.unwrap_or(i64::MAX),
+                    maximise_sizes: true,
+                    shape: Some(shape),
+                    deadline: Some(Instant::now() + LONGEST_DRAW),
+                    ..DrawRequest::ANY
+                },
+                generator_size: 0,
+                seed: self.settings.seed,
+                number,
+                last_retry: Some(Instant::now()),
+            });
+            interrupt::check()?;
+            // A validator may refuse every input of a shape.
+            let Ok(input) = drawn else {
+                continue;
+            };
+            let name = format!("the largest input of the shape `{shape}`");
+            if !matches!(
+                worker.ask_reference(&input, &name)?,
+                Some(ReferenceAnswer::Answer(_))
+            ) {
+                break;
+            }
+            if let Some(finding) = stress.shrink_given(input.to_vec(), &name)? {
+                return Ok(Some(finding));
+            }
+            hacking.passed_inputs += 1;
+        }
+        Ok(None)
     }
 
     /// An input on which `program` breaks a limit, or leaves too little margin and takes well over
