@@ -1,8 +1,11 @@
 //! The README and `docs/` cannot drift: their commands run, and their output, flags and links are real.
 
+mod keys;
+mod walks;
+
 use crate::completions::{arguments, commands, parses};
-use crate::support::{Workspace, in_repository};
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use crate::support::{Run, Workspace, in_repository};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use regex_lite::Regex;
 use std::fs;
 use std::io::Write;
@@ -16,7 +19,8 @@ const FOREIGN_FLAGS: [&str; 2] = ["--testset", "--group"];
 #[derive(Default)]
 struct Page {
     path: PathBuf,
-    blocks: Vec<String>,
+    /// Each with the words after its opening fence.
+    blocks: Vec<(String, String)>,
     spans: Vec<String>,
     links: Vec<String>,
     anchors: Vec<String>,
@@ -29,16 +33,24 @@ impl Page {
             ..Page::default()
         };
         let mut text = String::new();
+        let mut info = String::new();
+
         for event in Parser::new_ext(&fs::read_to_string(path).unwrap(), Options::ENABLE_TABLES) {
             match event {
-                Event::Start(Tag::CodeBlock(_) | Tag::Heading { .. }) => text.clear(),
-                Event::Start(Tag::Link { dest_url, .. }) => page.links.push(dest_url.to_string()),
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(words))) => {
+                    info = words.to_string();
+                    text.clear();
+                }
+                Event::Start(Tag::Heading { .. }) => text.clear(),
+                Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                    page.links.push(dest_url.to_string())
+                }
                 Event::Text(part) => text += &part,
                 Event::Code(span) => {
                     text += &span;
                     page.spans.push(span.to_string());
                 }
-                Event::End(TagEnd::CodeBlock) => page.blocks.push(text.clone()),
+                Event::End(TagEnd::CodeBlock) => page.blocks.push((info.clone(), text.clone())),
                 Event::End(TagEnd::Heading(_)) => {
                     text.retain(|letter| letter.is_alphanumeric() || " -_".contains(letter));
                     page.anchors.push(text.to_lowercase().replace(' ', "-"));
@@ -47,6 +59,15 @@ impl Page {
             }
         }
         page
+    }
+
+    fn is_walk(&self) -> bool {
+        self.path
+            .file_name()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .starts_with("walk-")
     }
 
     fn all() -> Vec<Self> {
@@ -96,6 +117,11 @@ fn fixture() -> Workspace {
             ("check.cpp", "int main() {}"),
 ("statement.md", STATEMENT),
             ("judge.py", "print('2\\n3 4', flush=True)\nif input() == '7': exit(42)\nexit(43)"),
+                        ("sum.cpp", &SUM_CPP.replace("%lld\\n\", sum", "%d\\n\", (int) sum")),
+            ("sums/1.in", input),
+            ("sums/1.out", answer),
+            ("sums/2.in", "2\n2000000000 2000000000\n"),
+            ("sums/2.out", "4000000000\n"),
             ("cases/big.in", input),
             ("cases/big.out", answer),
             ("problems/sum/1.in", input),
@@ -156,18 +182,16 @@ fn fixture() -> Workspace {
     workspace
 }
 
-/// Runs one command, and looks for the lines that the page shows, in order, among those that it prints.
 fn run(workspace: &Workspace, line: &str, shown: &[&str]) {
     let budget_flags = match line.split(' ').next() {
         Some("stress") if shown.is_empty() => "--iterations 5 --shrink-budget 0.3",
         Some("stress") => "--budget 600 --shrink-budget 600",
-        Some("time") if shown.is_empty() => "--budget 0.5",
-        Some("time") => "--budget 2",
+        Some("time") => "--budget 0.5",
         _ => "",
     };
     let run = workspace.run(&format!("{line} {budget_flags}"));
     // The fixture's programs are wrong or slow on the bundled problems, and right on the others.
-    let may_reject = Regex::new("^(test|stress|time) .*-p (rookpath|queenmoves)")
+    let may_reject = Regex::new("^(test|stress|time) .*-p (rookpath|queenmoves|sums)")
         .unwrap()
         .is_match(line);
     assert!(
@@ -175,16 +199,31 @@ fn run(workspace: &Workspace, line: &str, shown: &[&str]) {
         "tribunal {line}\n{run:#?}"
     );
 
-    let measured = Regex::new(r"\d (ms|s|min|KiB|MiB)\b|runs made|^…$").unwrap();
-    let mut printed = run.stdout.lines();
-    for wanted in shown
-        .iter()
-        .filter(|line| !measured.is_match(line) && !line.trim().is_empty())
-    {
-        let is_printed = printed.any(|line| line.split_whitespace().eq(wanted.split_whitespace()));
+    // What `time` concludes about the bundled problem's slow solution depends on the machine.
+    if !line.starts_with("time") {
+        assert_prints(&run, shown);
+    }
+}
+
+/// Looks for the lines that a page shows, in order, whatever the times, sizes and sandbox in them.
+fn assert_prints(run: &Run, shown: &[&str]) {
+    let varies = Regex::new(
+        r"[<>]?[\d.]+ ?((ms|s|min|KiB|MiB)\b|%)|[━╌╸]+|\w+ sandbox|\d+ a second|[1-9]\d+ runs made, \d+ reused|\.tmp\w+|\bevening\b",
+    )
+    .unwrap();
+    let words = |line: &str| -> Vec<String> {
+        varies
+            .replace_all(line, "#")
+            .split_whitespace()
+            .map(String::from)
+            .collect()
+    };
+    let mut printed = run.stderr.lines().chain(run.stdout.lines());
+    for wanted in shown.iter().filter(|line| !matches!(line.trim(), "" | "…")) {
         assert!(
-            is_printed,
-            "tribunal {line} does not print {wanted:?}:\n{}",
+            printed.any(|line| words(line) == words(wanted)),
+            "{wanted:?} is not in:\n{}{}",
+            run.stderr,
             run.stdout
         );
     }
@@ -194,9 +233,9 @@ fn run(workspace: &Workspace, line: &str, shown: &[&str]) {
 fn the_commands_run_and_print_what_is_shown() {
     needs!("g++", "python3");
     let mut count = 0;
-    for page in Page::all() {
+    for page in Page::all().iter().filter(|page| !page.is_walk()) {
         let workspace = fixture();
-        for block in &page.blocks {
+        for (_, block) in &page.blocks {
             let lines: Vec<&str> = block.lines().collect();
             for (index, typed) in lines.iter().enumerate() {
                 let Some(line) = arguments(typed) else {
