@@ -84,6 +84,9 @@ pub fn without_passwords(text: &str) -> String {
     text
 }
 
+/// What a word processor makes of a straight quotation mark.
+pub const CURLY_QUOTES: [char; 4] = ['“', '”', '‘', '’'];
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -22,7 +22,10 @@ pub fn build(context: &Context<'_>, source: &Source, options: &BuildOptions<'_>)
     if let Built::Program(program) = &mut built {
         let language = program.language.as_ref();
         if language.is_none_or(|language| language.define.is_empty()) {
-            options.macros.apply_to_env(&mut program.env);
+            let of_package = options.package.and_then(|package| package.macros());
+            for macros in of_package.into_iter().chain([options.macros]) {
+                macros.apply_to_env(&mut program.env);
+            }
         }
     }
     Ok(built)

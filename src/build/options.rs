@@ -34,8 +34,8 @@ pub struct BuildOptions<'a> {
     pub is_from_jury: bool,
     /// Another machine will build it, so what is installed here must not decide its language.
     pub runs_elsewhere: bool,
-    /// Many like it follow, so a header that they share is precompiled at once.
-    pub is_first_of_many: bool,
+    /// Precompile the language's header at once, since many more builds that include it follow.
+    pub precompiles_now: bool,
 }
 
 impl<'a> BuildOptions<'a> {

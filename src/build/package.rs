@@ -4,6 +4,7 @@ use crate::language::{Definition, Language, Languages, Macros};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 /// The parts of a problem package that affect builds. The default adds nothing.
@@ -50,14 +51,19 @@ impl Package {
         package: Option<&Self>,
         language: &'a Language,
     ) -> Cow<'a, Language> {
-        let Some(judge_macro) = package.and_then(|package| package.judge_macro.as_ref()) else {
-            return Cow::Borrowed(language);
-        };
-        let macros = Macros {
-            defined: std::slice::from_ref(judge_macro),
-            undefined: &["ONLINE_JUDGE".to_owned()],
-        };
-        Cow::Owned(macros.applied_to(language))
+        match package.and_then(Self::macros) {
+            Some(macros) => Cow::Owned(macros.applied_to(language)),
+            None => Cow::Borrowed(language),
+        }
+    }
+
+    /// What sets the package's judge apart, if anything does.
+    pub(super) fn macros(&self) -> Option<Macros<'_>> {
+        static USUAL: LazyLock<[String; 1]> = LazyLock::new(|| ["ONLINE_JUDGE".to_owned()]);
+        Some(Macros {
+            defined: std::slice::from_ref(self.judge_macro.as_ref()?),
+            undefined: &*USUAL,
+        })
     }
 
     /// [`Package::substitute_constants`] for content that need not be UTF-8.

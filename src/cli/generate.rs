@@ -6,16 +6,17 @@ use super::options::ProblemOptions;
 use super::output;
 use super::session::Session;
 use crate::base::error::{Error, Result};
-use crate::base::files::short_path;
+use crate::base::files::{real_path_or_given, short_path};
 use crate::inputs::{
     self, InputChoice, InputRequest, InputTools, InputWorker, SizeArgument, save_case,
 };
 use crate::judge::Judge;
+use crate::problem::{Case, Problem};
 use crate::report::json::generate::GeneratedCase;
 use crate::report::{json, terminal};
 
 use clap::{Args, value_parser};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Print or write valid inputs with their answers, or rebuild a package's generated cases
 #[derive(Args)]
@@ -70,12 +71,9 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Exit> {
     let mut tools = arguments.inputs.tools(&problem, &judge)?;
     // Cases that are written into a subtask's folder keep to its bounds.
     if let (Some(spec), Some(out), false) = (&tools.spec, &arguments.out, arguments.rebuild)
-        && let Ok(folder) = std::path::absolute(out)
-            .unwrap_or_default()
-            .strip_prefix(std::path::absolute(problem.root.join("data")).unwrap_or_default())
+        && let Some(name) = case_name_in(out, &problem)
     {
-        tools.spec =
-            Some(problem.spec_within(spec, &problem.subtasks_of(&folder.to_string_lossy()))?);
+        tools.spec = Some(problem.spec_within(spec, &problem.subtasks_of(&name))?);
     }
     if arguments.answers {
         fill_in_answers(arguments, &tools, &judge, session)
@@ -84,6 +82,24 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Exit> {
     } else {
         generate(arguments, &tools, session)
     }
+}
+
+/// The name of a case in `folder`, or the folder's own name within `data/` if it has no case yet.
+fn case_name_in(folder: &Path, problem: &Problem) -> Option<String> {
+    let folder = std::path::absolute(folder).ok()?;
+    let existing = folder.ancestors().find(|ancestor| ancestor.exists())?;
+    let folder = real_path_or_given(existing).join(folder.strip_prefix(existing).ok()?);
+    let lies_there = |case: &&Case| {
+        let parent = case.input.path().and_then(Path::parent);
+        parent.is_some_and(|parent| real_path_or_given(parent) == folder)
+    };
+    if let Some(case) = problem.cases().iter().find(lies_there) {
+        return Some(case.name.clone());
+    }
+    let name = folder
+        .strip_prefix(real_path_or_given(&problem.root).join("data"))
+        .ok()?;
+    Some(name.to_string_lossy().into_owned())
 }
 
 fn generate(arguments: &Arguments, tools: &InputTools<'_>, session: &Session) -> Result<Exit> {

@@ -13,12 +13,12 @@ pub fn build_attempt(
     context: &Context<'_>,
     problem: &Problem,
     attempt: &Attempt,
-    is_first_of_many: bool,
+    precompiles_now: bool,
 ) -> Result<Prepared<Program>> {
     let _sharing = share_machine();
     read_attempt(attempt, problem, |source, options| {
         let options = &BuildOptions {
-            is_first_of_many,
+            precompiles_now,
             ..*options
         };
 

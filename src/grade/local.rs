@@ -82,9 +82,9 @@ impl Batch for LocalBatch<'_> {
 impl LocalBatch<'_> {
     /// An error such as a build deleted from the cache or a killed sandbox is gone once everything
     /// has been built and started again. The runs so far are in the store, so that costs little.
-    fn judge_with_retry(&self, attempt: &Attempt, is_first_of_many: bool) -> Result<AttemptResult> {
+    fn judge_with_retry(&self, attempt: &Attempt, precompiles_now: bool) -> Result<AttemptResult> {
         let first =
-            self.build_and_judge(&self.judges[attempt.problem], attempt, is_first_of_many)?;
+            self.build_and_judge(&self.judges[attempt.problem], attempt, precompiles_now)?;
         let judgement = &first.judgement;
         let has_ended_in_error =
             judgement.verdict == Verdict::JudgeError && judgement.diagnostics.is_some();
@@ -93,7 +93,7 @@ impl LocalBatch<'_> {
         }
         let problem = &self.spec.problems[attempt.problem];
         match Judge::new(self.spec.context_for_cases, problem) {
-            Ok(judge) => self.build_and_judge(&judge, attempt, is_first_of_many),
+            Ok(judge) => self.build_and_judge(&judge, attempt, precompiles_now),
             Err(error) => AttemptResult::judge_error(&problem.plan, error),
         }
     }
@@ -102,14 +102,14 @@ impl LocalBatch<'_> {
         &self,
         judge: &Judge<'_>,
         attempt: &Attempt,
-        is_first_of_many: bool,
+        precompiles_now: bool,
     ) -> Result<AttemptResult> {
         let problem = &self.spec.problems[attempt.problem];
         match build_attempt(
             &self.spec.context_for_cases,
             problem,
             attempt,
-            is_first_of_many,
+            precompiles_now,
         ) {
             Ok(Prepared::Ready(program)) => self.judge_program(judge, attempt.problem, &program),
             Ok(Prepared::CompileError(diagnostics)) => {

@@ -139,7 +139,10 @@ impl<'a> InputWorker<'a> {
         let tools = self.tools;
         let by_spec = match &tools.spec {
             Some(spec) if tools.problem.validates_with_spec() => spec.validate(input, name).err(),
-            Some(spec) if tools.validators.is_empty() => spec.read(input, name).err(),
+            // A validator need not know the bounds that `subtasks` states.
+            Some(spec) if tools.validators.is_empty() || spec.is_of_subtask() => {
+                spec.read(input, name).err()
+            }
             _ => None,
         };
         if by_spec.is_some() {

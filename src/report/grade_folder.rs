@@ -73,7 +73,7 @@ impl<'a> OutputFolder<'a> {
         if self.has_other_assignment_file() {
             let file = short_path(&self.path.join(ASSIGNMENT_FILE));
             warnings.push(format!(
-                "{file} differs from these flags, and is neither used nor changed; `tribunal grade {file}` grades by it, \
+                "{file} differs from these flags, and is neither used nor changed, so no deadline or adjustment in it counts; `tribunal grade {file}` grades by it, \
                  and if you delete it these flags are recorded"
             ));
         }

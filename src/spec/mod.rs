@@ -174,6 +174,11 @@ impl Spec {
         })
     }
 
+    /// Whether [`Self::narrowed`] made it.
+    pub fn is_of_subtask(&self) -> bool {
+        self.subtask_start.is_some()
+    }
+
     /// The spec of a subtask, whose inputs must also meet the `conditions`. Messages call them `origin`.
     pub fn narrowed(&self, conditions: &str, origin: &str) -> Result<Self> {
         // They are parsed as one more shape, and then hold for every shape.

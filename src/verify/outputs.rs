@@ -27,6 +27,9 @@ pub fn inspect(judge: &Judge<'_>, problem: &Problem, findings: &mut Findings) ->
     }
     findings.faults.extend(wrong_shown_outputs(judge, problem)?);
     if jury.checker.is_some() {
+        findings
+            .warnings
+            .extend(wrong_shown_answers(judge, problem)?);
         findings.warnings.extend(probe_checker(judge, problem)?);
     } else {
         findings.warnings.extend(comparison_warnings(problem)?);
@@ -57,6 +60,33 @@ fn wrong_shown_outputs(judge: &Judge<'_>, problem: &Problem) -> Result<Vec<Strin
         }
     }
     Ok(faults)
+}
+
+/// A checker need not accept an answer as an output, unless the statement shows it as one.
+fn wrong_shown_answers(judge: &Judge<'_>, problem: &Problem) -> Result<Vec<String>> {
+    let mut warnings: Vec<String> = Vec::new();
+    if !is_icpc_package(&problem.root) {
+        return Ok(warnings);
+    }
+    for case in problem.cases().iter().filter(|case| case.is_sample) {
+        let has_file = |extension: &str| {
+            case.input
+                .path()
+                .is_some_and(|input| input.with_extension(extension).is_file())
+        };
+        if let Some(answer) = &case.answer
+            && !has_file("out")
+            && !has_file("ans.statement")
+            && let (verdict, message) = verdict_on(answer.clone(), case, judge)?
+            && verdict != Verdict::Accepted
+        {
+            warnings.push(format!(
+                "{}.ans, which the statement shows, gets {verdict}: {message}",
+                case.name
+            ));
+        }
+    }
+    Ok(warnings)
 }
 
 /// Gives the checker the broken outputs that contestants print. It should reject each.

@@ -73,6 +73,9 @@ int main(void) {
     ]);
     workspace.write("a.c", solution).expect("AC", "a.c -p p");
     workspace
+        .write("e.sh", "[ $EVAL ] && echo 3 > output.txt")
+        .expect("AC", "-c 'bash e.sh' -p p");
+    workspace
         .write("a.sh", "echo 3 > output.txt")
         .expect("AC", "a.sh -p p");
     workspace

@@ -179,3 +179,54 @@ fn flags_that_would_do_nothing_or_harm_are_refused() {
         .exits(2)
         .says("--save hacks");
 }
+
+#[test]
+fn a_generator_keeps_to_a_subtasks_bounds_whatever_the_validator_accepts() {
+    needs!("bash");
+    let workspace = problem(
+        "",
+        &[
+            (
+                "tribunal.yaml",
+                "spec: 'A B; where 1 <= A, B <= 2'\nsubtasks: {secret/small: A = 1}",
+            ),
+            ("data/secret/small/1.in", "1 1\n"),
+            ("data/secret/small/1.ans", "2\n"),
+            ("input_validators/any.sh", "exit 42"),
+            ("submissions/accepted/a.sh", ADD),
+        ],
+    );
+    workspace.write("g.sh", "echo 2 2");
+    for out in ["p/data/secret/small", "p/../p/data/secret/small/new"] {
+        workspace
+            .run(&format!("gen p --gen g.sh --out {out}"))
+            .exits(2)
+            .says("of its subtask");
+    }
+    workspace
+        .run("gen p --gen g.sh --out p/data/secret")
+        .exits(0);
+}
+
+#[test]
+fn a_sample_answer_that_the_checker_rejects_is_reported_if_it_is_shown() {
+    needs!("bash");
+    let workspace = problem(
+        "A B; where 1 <= A, B <= 2",
+        &[
+            ("data/sample/1.in", "2 1\n"),
+            ("data/sample/1.ans", "4\n"),
+            (
+                "output_validator/check.sh",
+                "[ \"$(cat)\" = 3 ] && exit 42; exit 43",
+            ),
+            ("submissions/accepted/a.sh", ADD),
+        ],
+    );
+    let warning = "sample/1.ans, which the statement shows, gets WA";
+    workspace.run("verify p").exits(0).says(warning);
+    let run = workspace
+        .write("p/data/sample/1.out", "3\n")
+        .run("verify p");
+    assert!(!run.exits(0).stdout.contains(warning));
+}

@@ -154,3 +154,26 @@ fn a_note_names_a_file_in_a_zip_by_the_zip() {
         .exits(0)
         .says("generated: p.zip/generators/generators.yaml: the key `data` appears twice");
 }
+
+#[test]
+fn curly_quotation_marks_are_named_as_the_cause() {
+    let workspace = Workspace::with_case("1", "1");
+    workspace
+        .write("class/a.c", "")
+        .write("roster.csv", "name,id\n“One, S”,1\n");
+    for line in [
+        "out: “results”",
+        "deadline: “2026-03-01 23:59”",
+        "adjustments: [{contestant: a, score: 1, reason: “Close, but no”}]",
+        "roster: roster.csv",
+    ] {
+        workspace
+            .write(
+                "a.yaml",
+                format!("submissions: class\nproblems: test\n{line}"),
+            )
+            .run("grade a.yaml --dry-run")
+            .exits(2)
+            .says("curly quotation marks");
+    }
+}

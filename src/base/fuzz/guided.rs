@@ -7,7 +7,7 @@ use super::Round;
 use super::mutator::{InputLog, Mutator};
 use memchr::memmem;
 
-/// It occurs in no UTF-8 text.
+/// These bytes occur in no UTF-8 text.
 const SEPARATOR: &[u8] = b"\xff\xfe\xfd";
 
 /// Returns whether the parser accepted its input.

@@ -10,5 +10,5 @@ pub use mutator::Mutator;
 #[cfg(test)]
 pub use seeded::run;
 
-/// It returns whether the parser accepted its input.
+/// A round returns whether the parser accepted its input.
 pub type Round = fn(&mut Mutator) -> bool;

@@ -1,7 +1,7 @@
 //! A value in a YAML file, and its conversion to text, a number, a switch or a list of words.
 
 use crate::base::error::{Error, Result};
-use crate::base::text::clipped;
+use crate::base::text::{CURLY_QUOTES, clipped};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -221,8 +221,22 @@ impl Node {
     /// An error of the form `CAUSE (line N)`, for a cause that names the key itself.
     pub fn located(&self, cause: impl Display) -> Error {
         let cause = clipped(&cause.to_string(), LONGEST_CAUSE);
-        Error::in_file(self.file(), format!("{cause} (line {})", self.place.line))
-            .help("correct that value")
+        // A comma between curly quotes splits the value, whose rest is then taken for a key.
+        let remark = if self.starts_with_curly_quote() || self.place.key.ends_with(CURLY_QUOTES) {
+            "; curly quotation marks do not quote, so type straight ones"
+        } else {
+            ""
+        };
+        Error::in_file(
+            self.file(),
+            format!("{cause} (line {}){remark}", self.place.line),
+        )
+        .help("correct that value")
+    }
+
+    pub fn starts_with_curly_quote(&self) -> bool {
+        self.as_text()
+            .is_some_and(|text| text.starts_with(CURLY_QUOTES))
     }
 
     /// The error for a value whose key is none of the `known` ones.

@@ -22,7 +22,7 @@ pub struct Compilation<'a> {
     /// Whether the language's debug flags are added.
     pub debug: bool,
     pub macros: Macros<'a>,
-    pub is_first_of_many: bool,
+    pub precompiles_now: bool,
 }
 
 /// Something that is compiled once for many builds: a precompiled header, or Rust crates.
@@ -48,7 +48,7 @@ impl<'a> Compilation<'a> {
             sources,
             debug: options.debug,
             macros: options.macros,
-            is_first_of_many: options.is_first_of_many,
+            precompiles_now: options.precompiles_now,
         })
     }
 

@@ -41,7 +41,7 @@ pub fn library(compilation: &Compilation<'_>, base_flags: &Template) -> Result<O
         _ => 0,
     };
     if earlier_builds < BUILDS_BEFORE_PRECOMPILING {
-        if !compilation.is_first_of_many {
+        if !compilation.precompiles_now {
             cache.write_fact(key, &[earlier_builds + 1]);
             return Ok(None);
         }

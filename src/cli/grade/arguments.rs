@@ -150,7 +150,7 @@ impl Arguments {
         } else if assignment.problems.is_empty() {
             (
                 "no problem is named",
-                "name them with --problem, or under `problems:` in an assignment file",
+                "name them with --problem, or give an assignment file, such as results/assignment.yaml",
             )
         } else if lacks_out
             && (assignment.reveal || assignment.hack || assignment.upload_column.is_some())

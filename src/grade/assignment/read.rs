@@ -57,7 +57,7 @@ pub fn read(path: &Path, decoder: &Decoder) -> Result<Assignment> {
             .unwrap_or_default(),
         problems: fields.read("problems", problems)?.unwrap_or_default(),
         roster: fields.read("roster", existing)?,
-        out: fields.read("out", |value| Ok(joined(folder, &value.string()?)))?,
+        out: fields.read("out", |value| new_path(value, folder))?,
         pattern: fields.read("pattern", Node::string)?,
         encoding: overrides.encoding,
         overrides,
@@ -105,6 +105,13 @@ fn existing_path(value: &Node, folder: &Path) -> Result<PathBuf> {
     Err(value
         .error(format!("there is no `{typed}`"))
         .help("correct it; a path is relative to this file"))
+}
+
+fn new_path(value: &Node, folder: &Path) -> Result<PathBuf> {
+    if value.starts_with_curly_quote() {
+        return Err(value.error("the quotation marks would be part of the name"));
+    }
+    Ok(joined(folder, &value.string()?))
 }
 
 /// `typed` within `folder`, without the detour of `results/../class`, since reports show the path.

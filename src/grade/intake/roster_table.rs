@@ -107,12 +107,24 @@ fn csv_rows(text: &str, path: &Path, title_count: TitleCount) -> Result<(Vec<Vec
             let cause = format!("a quotation mark in the row at line {line} is never closed");
             return Err(Error::in_file(path, cause).help("close it or remove it"));
         }
+        if is_split_between_curly_quotes(&row) {
+            let cause = format!(
+                "curly quotation marks do not hold a cell together, so the row at line {line} is split wrongly"
+            );
+            return Err(Error::in_file(path, cause).help("type straight ones"));
+        }
         if rows.len() > MAX_ROWS {
             return Err(too_many_rows(path));
         }
         rows.push(row);
     }
     Ok((rows, delimiter))
+}
+
+fn is_split_between_curly_quotes(row: &[String]) -> bool {
+    let opens = |cell: &String| cell.trim_start().starts_with('“') && !cell.contains('”');
+    let closes = |cell: &String| cell.trim_end().ends_with('”') && !cell.contains('“');
+    row.iter().skip_while(|cell| !opens(cell)).any(closes)
 }
 
 /// Each row with the line at which it starts.

@@ -27,3 +27,4 @@ pub mod time;
 pub mod verify;
 #[cfg(feature = "cluster")]
 pub mod worker;
+mod wrap;

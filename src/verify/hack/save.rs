@@ -29,11 +29,15 @@ pub fn require_writable(problem: &Problem, cache: &Cache) -> Result<()> {
     if finds_new_cases && models::all(problem).iter().all(has_folder) {
         return Ok(());
     }
-    Err(Error::input(format!(
+    Err(not_writable(problem))
+}
+
+fn not_writable(problem: &Problem) -> Error {
+    Error::input(format!(
         "cases cannot be added to {} where it lies",
         problem.id
     ))
-    .help("name a folder for them, as in --save hacks"))
+    .help("name a folder for them, as in --save hacks")
 }
 
 /// `None` if the case's input and answer do not lie in one folder.
@@ -80,7 +84,7 @@ pub fn save(
                 {
                     shared_groups.insert(&group.name);
                 }
-                folder_beside(problem, model).unwrap_or_default()
+                folder_beside(problem, model).ok_or_else(|| not_writable(problem))?
             }
         };
         let key = (folder, hole.input.clone());

@@ -71,6 +71,10 @@ impl Searches<'_> {
                 ));
             } else {
                 found = self.slow_input(&target.program, time)?;
+                // An input on which a wrong solution is only slow would not reject it.
+                if matches!(target.subject, Subject::Wrong(_)) {
+                    found = found.filter(|found| found.verdict.is_some());
+                }
             }
         }
         Ok(found.map(|found| self.hole(target.subject.clone(), found)))
@@ -172,7 +176,7 @@ impl Searches<'_> {
                 last_retry: Some(Instant::now()),
             });
             interrupt::check()?;
-            // A validator may refuse every input of a shape.
+            // A shape may have no valid input, or none that can be drawn in time.
             let Ok(input) = drawn else {
                 continue;
             };
@@ -181,6 +185,12 @@ impl Searches<'_> {
                 worker.ask_reference(&input, &name)?,
                 Some(ReferenceAnswer::Answer(_))
             ) {
+                let warning =
+                    "the reference has no answer for the largest inputs, so they were not tried"
+                        .to_owned();
+                if !hacking.warnings.contains(&warning) {
+                    hacking.warnings.push(warning);
+                }
                 break;
             }
             if let Some(finding) = stress.shrink_given(input.to_vec(), &name)? {

@@ -56,7 +56,7 @@ pub fn render(hacking: &Hacking) -> String {
     }) = hacking.mutants
     {
         text += &match rejected + missed {
-            0 => format!("  {sign} no mutant proved wrong"),
+            0 => format!("  {sign} no mutant of the reference was shown to be wrong"),
             wrong => format!(
                 "  {sign} the cases reject {rejected} of {}",
                 counted(wrong, "wrong mutant")
@@ -81,6 +81,11 @@ pub fn render(hacking: &Hacking) -> String {
         .any(|hole| hole.saved.is_none() && !hole.may_be_invalid && hole.answer.is_some())
     {
         text += &format!("    {}\n", paint(DIM, "--save adds these inputs as cases"));
+    } else if hacking.holes.iter().any(|hole| hole.saved.is_some()) {
+        text += &format!(
+            "    {}\n",
+            paint(DIM, "run verify again to judge with the new cases")
+        );
     }
     text
 }
