@@ -75,7 +75,7 @@ const FOLDER_LANGUAGE_KEYS: &[&str] = &[
 ];
 /// The keys without which a language cannot work.
 const REQUIRED_KEYS: &[&str] = &["tools", "run"];
-/// A factor on a time outside this range is surely a slip.
+/// A factor on a time outside this range is surely a typing error.
 const FACTORS: RangeInclusive<f64> = 0.01..=100.0;
 
 #[derive(Clone)]

@@ -29,19 +29,19 @@ pub struct Verification {
     pub findings: Findings,
     /// One for each of the problem's solutions.
     pub solutions: Vec<SolutionCheck>,
-    /// What `--hack` has found. Each hole is among the `findings` too.
+    /// What `--hack` has found. Each counterexample is among the `findings` too.
     pub hacking: Option<Hacking>,
 }
 
 impl Verification {
     pub fn add_hacking(&mut self, hacking: Hacking) {
-        for hole in &hacking.holes {
-            let list = if hole.is_fault() {
+        for counterexample in &hacking.counterexamples {
+            let list = if counterexample.is_fault() {
                 &mut self.findings.faults
             } else {
                 &mut self.findings.warnings
             };
-            list.push(hole.in_words());
+            list.push(counterexample.in_words());
         }
         self.findings.faults.extend(hacking.failure.clone());
         self.findings.warnings.extend_from_slice(&hacking.warnings);

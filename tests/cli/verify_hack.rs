@@ -50,10 +50,10 @@ fn a_case_is_found_and_saved_for_each_solution_that_should_fail() {
     let hack = &workspace.json(&format!(
         "{HACK} --save --reference p/submissions/accepted/a.sh"
     ))["problems"][0]["hack"];
-    assert_eq!(column(&hack["holes"], "kind"), "accepted wrong");
+    assert_eq!(column(&hack["counterexamples"], "kind"), "accepted wrong");
     // One input exposes both.
     assert_eq!(
-        column(&hack["holes"], "saved"),
+        column(&hack["counterexamples"], "saved"),
         "p/data/secret/hack-1.in p/data/secret/hack-1.in"
     );
     assert_eq!(
@@ -89,10 +89,10 @@ fn a_mutant_that_passes_the_cases_is_reported_until_its_input_is_a_case() {
         serde_json::json!({"rejected": 1, "missed": 1, "undecided": 0})
     );
     assert_eq!(
-        hack["holes"][0]["mutation"],
-        serde_json::json!({"slip": "modulus", "line": 6, "change": "without `% 4`"})
+        hack["counterexamples"][0]["mutation"],
+        serde_json::json!({"kind": "modulus", "line": 6, "change": "without `% 4`"})
     );
-    assert_eq!(hack["holes"][0]["input"], "2 2\n");
+    assert_eq!(hack["counterexamples"][0]["input"], "2 2\n");
     workspace
         .run(HACK)
         .exits(0)
@@ -112,7 +112,7 @@ fn an_input_on_which_the_only_solution_never_ends_is_a_fault() {
     let hack = &workspace.json("verify p --hack -t 1 --budget 30s --mutants 0 --save")["problems"]
         [0]["hack"];
     assert_eq!(
-        ["verdict", "input", "saved"].map(|key| column(&hack["holes"], key)),
+        ["verdict", "input", "saved"].map(|key| column(&hack["counterexamples"], key)),
         ["TLE", "2 2\n", "null"]
     );
 }
@@ -139,9 +139,9 @@ fn each_solution_is_hacked_within_the_bounds_that_concern_it() {
         ],
     );
     let hack = &workspace.json(&format!("{HACK} --save --mutants 0"))["problems"][0]["hack"];
-    assert_eq!(column(&hack["holes"], "input"), "1 2\n 2 1\n");
+    assert_eq!(column(&hack["counterexamples"], "input"), "1 2\n 2 1\n");
     assert_eq!(
-        column(&hack["holes"], "saved"),
+        column(&hack["counterexamples"], "saved"),
         "p/data/secret/small/hack-1.in p/data/secret/hack-1.in"
     );
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 const DEFAULT_MEMORY: Size = Size::mib(2048);
 const DEFAULT_OUTPUT: Size = Size::mib(8);
 const DEFAULT_PASSES: u32 = 2;
-/// Anything above these is surely a slip.
+/// Anything above these is surely a typing error.
 const MOST_PASSES: u32 = 1000;
 const LARGEST_MULTIPLIER: f64 = 1000.0;
 

@@ -13,7 +13,7 @@ use crate::problem::{JuryProgram, Problem, plain_file_name};
 use std::path::Path;
 
 const LARGEST_FILE: Size = Size::mib(16);
-/// A `run-count` above this is surely a slip.
+/// A `run-count` above this is surely a typing error.
 const MOST_PASSES: u32 = 100;
 const CODEFORCES_PARTIAL_SCALE: u32 = 200;
 /// Polygon's names of languages, and their ISO codes. Any other language goes by Polygon's name for

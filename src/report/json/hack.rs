@@ -1,7 +1,7 @@
 //! What `--hack` adds to the document of `tribunal verify`.
 
 use crate::base::verdict::Verdict;
-use crate::verify::hack::{Hacking, Hole, MutantCounts, Slip, Subject};
+use crate::verify::hack::{Hacking, Counterexample, MutantCounts, MutationKind, Subject};
 use serde::Serialize;
 use std::borrow::Cow;
 
@@ -18,14 +18,14 @@ pub struct Entry<'a> {
     /// How many inputs the programs passed in all.
     passed_inputs: u64,
     /// The inputs that the cases lack. Each is also worded among the faults or the warnings.
-    holes: Vec<HoleEntry<'a>>,
+    counterexamples: Vec<CounterexampleEntry<'a>>,
     /// Null if the reference was not mutated.
     mutants: Option<MutantCounts>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-struct HoleEntry<'a> {
+struct CounterexampleEntry<'a> {
     /// `accepted`, `wrong` or `mutant`.
     kind: &'static str,
     /// The solution's path; for a mutant, that of the reference.
@@ -47,7 +47,7 @@ struct HoleEntry<'a> {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 struct MutationEntry<'a> {
-    slip: Slip,
+    kind: MutationKind,
     line: usize,
     /// The edit, in words.
     change: &'a str,
@@ -58,34 +58,34 @@ pub fn entry(hacking: &Hacking) -> Entry<'_> {
         seed: hacking.seed,
         reference: &hacking.reference,
         passed_inputs: hacking.passed_inputs,
-        holes: hacking.holes.iter().map(hole_entry).collect(),
+        counterexamples: hacking.counterexamples.iter().map(counterexample_entry).collect(),
         mutants: hacking.mutants,
     }
 }
 
-fn hole_entry(hole: &Hole) -> HoleEntry<'_> {
-    let (kind, program, mutation) = match &hole.subject {
+fn counterexample_entry(counterexample: &Counterexample) -> CounterexampleEntry<'_> {
+    let (kind, program, mutation) = match &counterexample.subject {
         Subject::Accepted(name) => ("accepted", name, None),
         Subject::Wrong(name) => ("wrong", name, None),
         Subject::Mutant(label) => (
             "mutant",
             &label.file,
             Some(MutationEntry {
-                slip: label.slip,
+                kind: label.kind,
                 line: label.line,
                 change: &label.change,
             }),
         ),
     };
-    HoleEntry {
+    CounterexampleEntry {
         kind,
         program,
         mutation,
-        verdict: hole.verdict,
-        message: &hole.message,
-        input: (hole.input.len() <= LONGEST_TEXT).then(|| String::from_utf8_lossy(&hole.input)),
-        input_bytes: hole.input.len(),
-        possibly_invalid: hole.may_be_invalid,
-        saved: hole.saved.as_deref(),
+        verdict: counterexample.verdict,
+        message: &counterexample.message,
+        input: (counterexample.input.len() <= LONGEST_TEXT).then(|| String::from_utf8_lossy(&counterexample.input)),
+        input_bytes: counterexample.input.len(),
+        possibly_invalid: counterexample.may_be_invalid,
+        saved: counterexample.saved.as_deref(),
     }
 }

@@ -2,9 +2,9 @@
 //!
 //! The `targets` are the programs that pass the cases: the accepted solutions, the wrong ones that
 //! should have failed, and the `mutants` of the reference. `searches` looks for an input on which
-//! a target fails or is slow, within the bounds of one of the `models`. Each such input is a [`Hole`].
+//! a target fails or is slow, within the bounds of one of the `representatives`. Each such input is a [`Counterexample`].
 
-mod models;
+mod representatives;
 mod mutants;
 mod mutations;
 mod result;
@@ -13,10 +13,10 @@ mod searches;
 mod targets;
 mod tokens;
 
-pub use mutations::Slip;
+pub use mutations::MutationKind;
 #[cfg(any(test, fuzzing))]
 pub use mutations::mutations;
-pub use result::{Hacking, Hole, MutantCounts, Subject};
+pub use result::{Hacking, Counterexample, MutantCounts, Subject};
 pub use save::{SaveTo, require_writable, save};
 pub use searches::HackSettings;
 
@@ -71,30 +71,30 @@ pub fn hack(
             &mut hacking,
         )?);
     }
-    for model in models::all(problem) {
-        let uses_model =
-            |target: &Target<'_>| target.models.iter().any(|own| own.name == model.name);
-        let count = targets.iter().filter(|target| uses_model(target)).count();
+    for representative in representatives::all(problem) {
+        let uses_representative =
+            |target: &Target<'_>| target.representatives.iter().any(|own| own.name == representative.name);
+        let count = targets.iter().filter(|target| uses_representative(target)).count();
         if count == 0 {
             continue;
         }
         context.phase(&format!("{}: hacking", problem.id), Some(count));
         // The other cases have been run, and would use up the time of a search for a slow input.
         let mut narrowed = problem.clone();
-        narrowed.select_cases(|case| case.name == model.name);
+        narrowed.select_cases(|case| case.name == representative.name);
         let judge = Judge::new(quiet, &narrowed)?;
-        let tools = within_subtasks(make_tools(&narrowed, &judge)?, problem, model)?;
+        let tools = within_subtasks(make_tools(&narrowed, &judge)?, problem, representative)?;
         let searches = Searches {
             tools: &tools,
             settings,
-            model: &model.name,
+            representative: &representative.name,
         };
-        hacking.models.push(model.name.clone());
+        hacking.representatives.push(representative.name.clone());
         targets.retain(|target| {
-            if !uses_model(target) || interrupt::check().is_err() {
+            if !uses_representative(target) || interrupt::check().is_err() {
                 return true;
             }
-            let outcome = searches.find_hole(target, &mut hacking);
+            let outcome = searches.find_counterexample(target, &mut hacking);
             context.step();
             !record(outcome, target, &mut hacking)
         });
@@ -124,31 +124,31 @@ fn reference_name(problem: &Problem, reference: Option<&Path>) -> String {
         .unwrap_or_else(|| "the command of --reference".to_owned())
 }
 
-/// The tools, with their spec narrowed to the subtasks of `model`.
+/// The tools, with their spec narrowed to the subtasks of `representative`.
 fn within_subtasks<'a>(
     mut tools: InputTools<'a>,
     problem: &Problem,
-    model: &Case,
+    representative: &Case,
 ) -> Result<InputTools<'a>> {
     if tools.reference.is_none() {
         return Err(Error::input("--hack needs a reference")
             .help("add an accepted solution, or name one with --reference"));
     }
     if let Some(spec) = &tools.spec {
-        tools.spec = Some(problem.spec_within(spec, &problem.subtasks_of(&model.name))?);
+        tools.spec = Some(problem.spec_within(spec, &problem.subtasks_of(&representative.name))?);
     }
     Ok(tools)
 }
 
 /// Tells whether the target is done with. One search's error does not cost the findings of the others.
-fn record(outcome: Result<Option<Hole>>, target: &Target<'_>, hacking: &mut Hacking) -> bool {
+fn record(outcome: Result<Option<Counterexample>>, target: &Target<'_>, hacking: &mut Hacking) -> bool {
     match outcome {
         Ok(None) => return false,
-        Ok(Some(hole)) => {
+        Ok(Some(counterexample)) => {
             if let (Subject::Mutant(_), Some(counts)) = (&target.subject, &mut hacking.mutants) {
                 counts.missed += 1;
             }
-            hacking.holes.push(hole);
+            hacking.counterexamples.push(counterexample);
         }
         // The searches share their tools, so the later ones fail in the same way.
         Err(error) if hacking.failure.is_none() => {

@@ -1,12 +1,11 @@
 //! Builds the reference's mutants, and finds those that the problem's cases let through.
 
-use super::models;
+use super::representatives;
 use super::mutations::mutations;
 use super::result::{Hacking, MutantCounts, MutantLabel, Subject};
 use super::searches::HackSettings;
 use super::targets::Target;
 use crate::base::error::{Result, ResultExt};
-
 use crate::base::parallel;
 use crate::base::units::Size;
 use crate::base::verdict::Verdict;
@@ -71,14 +70,14 @@ pub fn survivors<'a>(
         progress.step();
         Ok(outcome)
     })?;
-    let models = models::widest(problem, &models::all(problem));
+    let representatives = representatives::widest(problem, &representatives::all(problem));
     let mut counts = MutantCounts::default();
     let mut survivors: Vec<Target<'a>> = Vec::new();
     for (mutation, outcome) in all.iter().zip(outcomes) {
         match outcome {
             Some((true, program)) => {
                 let label = MutantLabel {
-                    slip: mutation.slip,
+                    kind: mutation.kind,
                     file: hacking.reference.clone(),
                     line: mutation.line(&source),
                     change: mutation.in_words(&source),
@@ -86,7 +85,7 @@ pub fn survivors<'a>(
                 survivors.push(Target {
                     subject: Subject::Mutant(label),
                     program: *program,
-                    models: models.clone(),
+                    representatives: representatives.clone(),
                     is_stressed: true,
                     time_to_beat: None,
                 });

@@ -1,4 +1,4 @@
-//! The slips that contestants make, as small edits of a right program's source.
+//! The mistakes that contestants make, as small edits of a right program's source.
 
 use super::tokens::{Syntax, Token, is_word_character, tokens};
 use crate::language::Language;
@@ -61,7 +61,7 @@ const LIKELY_SIZES: Range<u64> = 16..100_000_000;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
-pub enum Slip {
+pub enum MutationKind {
     /// `<` for `<=`, `or` for `and`, or the like.
     Comparison,
     /// A range or an index that is off by one, or an array that is too short.
@@ -72,19 +72,19 @@ pub enum Slip {
     Modulus,
 }
 
-/// One slip at one place, or at all places of one type.
+/// One mistake at one place, or at all places of one type.
 #[derive(Debug)]
 pub struct Mutation {
-    pub slip: Slip,
+    pub kind: MutationKind,
     /// Never empty, and in the order of the source.
     places: Vec<Range<usize>>,
     replacement: String,
 }
 
 impl Mutation {
-    fn at(slip: Slip, place: Range<usize>, replacement: impl Into<String>) -> Self {
+    fn at(kind: MutationKind, place: Range<usize>, replacement: impl Into<String>) -> Self {
         Self {
-            slip,
+            kind,
             places: vec![place],
             replacement: replacement.into(),
         }
@@ -114,7 +114,7 @@ impl Mutation {
     }
 }
 
-/// At most `most` mutations of `source`. The slips take turns, and each is spread over the source.
+/// At most `most` mutations of `source`. The kinds take turns, and each is spread over the source.
 pub fn mutations(source: &str, language: &Language, most: usize) -> Vec<Mutation> {
     let has_hash_comments =
         ["python3", "python2", "ruby", "bash", "shell"].contains(&language.icpc_code());
@@ -126,22 +126,23 @@ pub fn mutations(source: &str, language: &Language, most: usize) -> Vec<Mutation
             Syntax::LikeC
         },
     );
-    let by_slip = [
+    let by_kind = [
         comparisons(&tokens),
         bounds(&tokens, language),
         widths(&tokens, language),
         moduli(&tokens),
     ];
-    let mut shares = [0; 4];
-    let turns = (0..most).flat_map(|round| (0..4).map(move |slip| (round, slip)));
-    for (_, slip) in turns
-        .filter(|&(round, slip)| round < by_slip[slip].len())
+    let mut shares: Vec<usize> = vec![0; by_kind.len()];
+    let longest = by_kind.iter().map(Vec::len).max().unwrap_or(0);
+    let turns = (0..longest).flat_map(|round| (0..by_kind.len()).map(move |kind| (round, kind)));
+    for (_, kind) in turns
+        .filter(|&(round, kind)| round < by_kind[kind].len())
         .take(most)
     {
-        shares[slip] += 1;
+        shares[kind] += 1;
     }
     let mut chosen: Vec<Mutation> = Vec::new();
-    for (all, share) in by_slip.into_iter().zip(shares) {
+    for (all, share) in by_kind.into_iter().zip(shares) {
         let count = all.len();
         let is_chosen = |index: usize| index * share % count < share;
         chosen.extend(
@@ -195,7 +196,7 @@ fn comparisons(tokens: &[Token<'_>]) -> Vec<Mutation> {
             _ => continue,
         };
         found.push(Mutation::at(
-            Slip::Comparison,
+            MutationKind::Comparison,
             token.place.clone(),
             replacement,
         ));
@@ -241,7 +242,7 @@ fn bounds(tokens: &[Token<'_>], language: &Language) -> Vec<Mutation> {
                 _ => continue,
             },
         };
-        found.push(Mutation::at(Slip::Bound, place, replacement));
+        found.push(Mutation::at(MutationKind::Bound, place, replacement));
     }
     found
 }
@@ -288,14 +289,14 @@ fn widths(tokens: &[Token<'_>], language: &Language) -> Vec<Mutation> {
             found.extend(
                 places
                     .iter()
-                    .map(|place| Mutation::at(Slip::Width, place.clone(), narrow)),
+                    .map(|place| Mutation::at(MutationKind::Width, place.clone(), narrow)),
             );
         }
         if !places.is_empty() {
             found.insert(
                 0,
                 Mutation {
-                    slip: Slip::Width,
+                    kind: MutationKind::Width,
                     places,
                     replacement: narrow.to_owned(),
                 },
@@ -328,7 +329,7 @@ fn moduli(tokens: &[Token<'_>]) -> Vec<Mutation> {
             _ => continue,
         };
         found.push(Mutation::at(
-            Slip::Modulus,
+            MutationKind::Modulus,
             token.place.start..operand.place.end,
             replacement,
         ));
@@ -347,7 +348,7 @@ mod tests {
     }
 
     #[test]
-    fn each_slip_is_made_in_code_alone() {
+    fn each_kind_is_made_in_code_alone() {
         for (language, source, expected) in [
             (
                 "cpp",
@@ -400,7 +401,7 @@ mod tests {
     }
 
     #[test]
-    fn a_rare_slip_keeps_its_turn_among_many_of_another() {
+    fn a_rare_kind_keeps_its_turn_among_many_of_another() {
         let chosen = mutants("c", &("a < b; ".repeat(100) + "x % m;"), 5);
         assert_eq!(chosen.len(), 5);
         assert!(chosen[4].ends_with("x ;") && chosen[3].find("<=") > Some(400));

@@ -1,6 +1,6 @@
 //! What `verify --hack` finds.
 
-use super::mutations::Slip;
+use super::mutations::MutationKind;
 use crate::base::verdict::Verdict;
 use std::fmt;
 use std::sync::Arc;
@@ -11,8 +11,8 @@ pub struct Hacking {
     /// The name of the solution that answered the inputs.
     pub reference: String,
     /// The cases whose bounds the inputs kept to.
-    pub models: Vec<String>,
-    pub holes: Vec<Hole>,
+    pub representatives: Vec<String>,
+    pub counterexamples: Vec<Counterexample>,
     /// How many inputs the programs passed in all.
     pub passed_inputs: u64,
     /// Why a search could not be made. It is a fault, since the cases have not been put to the test.
@@ -23,10 +23,10 @@ pub struct Hacking {
 }
 
 /// A valid input that shows what the problem's cases do not.
-pub struct Hole {
+pub struct Counterexample {
     pub subject: Subject,
     /// The case whose bounds the input keeps to.
-    pub model: String,
+    pub representative: String,
     /// `None` for an accepted solution that is slow on the input, but within the limit.
     pub verdict: Option<Verdict>,
     pub message: String,
@@ -39,7 +39,7 @@ pub struct Hole {
     pub saved: Option<String>,
 }
 
-/// The program that passes the cases, and does badly on a hole's input.
+/// The program that passes the cases, and does badly on a counterexample's input.
 #[derive(Clone)]
 pub enum Subject {
     /// An accepted solution, by its name.
@@ -51,7 +51,7 @@ pub enum Subject {
 
 #[derive(Clone)]
 pub struct MutantLabel {
-    pub slip: Slip,
+    pub kind: MutationKind,
     /// The reference's name.
     pub file: String,
     pub line: usize,
@@ -71,7 +71,7 @@ pub struct MutantCounts {
     pub undecided: usize,
 }
 
-impl Hole {
+impl Counterexample {
     /// Whether it fails the verification. Otherwise it is a warning.
     pub fn is_fault(&self) -> bool {
         self.verdict.is_some() && !self.may_be_invalid
@@ -101,9 +101,9 @@ impl Hole {
 impl Hacking {
     /// Whether an accepted solution's output differs from the reference's, so that either may be the wrong one.
     pub fn has_disagreement(&self) -> bool {
-        self.holes.iter().any(|hole| {
-            matches!(hole.subject, Subject::Accepted(_))
-                && hole.verdict == Some(Verdict::WrongAnswer)
+        self.counterexamples.iter().any(|counterexample| {
+            matches!(counterexample.subject, Subject::Accepted(_))
+                && counterexample.verdict == Some(Verdict::WrongAnswer)
         })
     }
 }

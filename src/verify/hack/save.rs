@@ -1,6 +1,6 @@
 //! Keeps the inputs that hacking has found as cases.
 
-use super::models;
+use super::representatives;
 use super::result::Hacking;
 use crate::base::error::{Error, Result};
 use crate::base::files::short_path;
@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 #[derive(Clone, Copy)]
 pub enum SaveTo<'a> {
-    /// Beside each input's model, where it is one more case.
+    /// Beside the case whose bounds each input keeps to, where it is one more case.
     Problem,
     Folder(&'a Path),
 }
@@ -23,10 +23,10 @@ pub enum SaveTo<'a> {
 pub fn require_writable(problem: &Problem, cache: &Cache) -> Result<()> {
     // The other formats list their cases, and would not find a new one.
     let finds_new_cases = is_icpc_package(&problem.root) || is_plain_folder(&problem.root);
-    let has_folder = |model: &&Case| {
-        folder_beside(problem, model).is_some_and(|folder| !folder.starts_with(cache.root()))
+    let has_folder = |representative: &&Case| {
+        folder_beside(problem, representative).is_some_and(|folder| !folder.starts_with(cache.root()))
     };
-    if finds_new_cases && models::all(problem).iter().all(has_folder) {
+    if finds_new_cases && representatives::all(problem).iter().all(has_folder) {
         return Ok(());
     }
     Err(not_writable(problem))
@@ -41,16 +41,16 @@ fn not_writable(problem: &Problem) -> Error {
 }
 
 /// `None` if the case's input and answer do not lie in one folder.
-fn folder_beside(problem: &Problem, model: &Case) -> Option<PathBuf> {
-    let folder = model.input.path()?.parent()?;
+fn folder_beside(problem: &Problem, representative: &Case) -> Option<PathBuf> {
+    let folder = representative.input.path()?.parent()?;
     // A new case must not be a sample, which contestants see.
-    if model.is_sample && is_icpc_package(&problem.root) {
+    if representative.is_sample && is_icpc_package(&problem.root) {
         return Some(problem.root.join("data/secret"));
     }
-    (model.answer.as_ref()?.path()?.parent() == Some(folder)).then(|| folder.to_owned())
+    (representative.answer.as_ref()?.path()?.parent() == Some(folder)).then(|| folder.to_owned())
 }
 
-/// Writes each input that is valid and has an answer, once however many holes it shows.
+/// Writes each input that is valid and has an answer, once however many programs it fails.
 pub fn save(
     hacking: &mut Hacking,
     problem: &Problem,
@@ -67,15 +67,15 @@ pub fn save(
     }
     let mut paths: HashMap<(PathBuf, Arc<[u8]>), String> = HashMap::new();
     let mut shared_groups: BTreeSet<&str> = BTreeSet::new();
-    for hole in hacking
-        .holes
+    for counterexample in hacking
+        .counterexamples
         .iter_mut()
-        .filter(|hole| !hole.may_be_invalid && hole.answer.is_some())
+        .filter(|counterexample| !counterexample.may_be_invalid && counterexample.answer.is_some())
     {
-        let Some(model) = problem.cases().iter().find(|case| case.name == hole.model) else {
+        let Some(representative) = problem.cases().iter().find(|case| case.name == counterexample.representative) else {
             continue;
         };
-        let group = &problem.groups()[model.group];
+        let group = &problem.groups()[representative.group];
         let folder = match destination {
             SaveTo::Folder(folder) => folder.to_owned(),
             SaveTo::Problem => {
@@ -84,15 +84,15 @@ pub fn save(
                 {
                     shared_groups.insert(&group.name);
                 }
-                folder_beside(problem, model).ok_or_else(|| not_writable(problem))?
+                folder_beside(problem, representative).ok_or_else(|| not_writable(problem))?
             }
         };
-        let key = (folder, hole.input.clone());
+        let key = (folder, counterexample.input.clone());
         if !paths.contains_key(&key) {
-            let path = save_case(&key.0, "hack", &hole.input, hole.answer.as_deref())?;
+            let path = save_case(&key.0, "hack", &counterexample.input, counterexample.answer.as_deref())?;
             paths.insert(key.clone(), short_path(&path));
         }
-        hole.saved = paths.get(&key).cloned();
+        counterexample.saved = paths.get(&key).cloned();
     }
     let warning = |name: &str| {
         format!(

@@ -1,6 +1,6 @@
 //! The two searches for an input on which one program does badly: for a failure, and for slowness.
 
-use super::result::{Hacking, Hole, Subject};
+use super::result::{Hacking, Counterexample, Subject};
 use super::targets::Target;
 use crate::base::error::Result;
 use crate::base::interrupt;
@@ -38,11 +38,11 @@ pub struct Searches<'a> {
     pub tools: &'a InputTools<'a>,
     pub settings: &'a HackSettings,
     /// The name of the case whose bounds the tools keep to.
-    pub model: &'a str,
+    pub representative: &'a str,
 }
 
-/// An input on which a program fails or is slow. The fields are those of a [`Hole`].
-struct Counterexample {
+/// A run in which a program fails or is slow. The fields are those of a [`Counterexample`].
+struct BadRun {
     verdict: Option<Verdict>,
     message: String,
     input: Arc<[u8]>,
@@ -51,8 +51,8 @@ struct Counterexample {
 
 impl Searches<'_> {
     /// Searches for a failure and then for a slow input, as far as the target asks for them.
-    pub fn find_hole(&self, target: &Target<'_>, hacking: &mut Hacking) -> Result<Option<Hole>> {
-        let mut found: Option<Counterexample> = None;
+    pub fn find_counterexample(&self, target: &Target<'_>, hacking: &mut Hacking) -> Result<Option<Counterexample>> {
+        let mut found: Option<BadRun> = None;
         if target.is_stressed {
             found = self.failure(target, hacking)?;
         }
@@ -77,30 +77,30 @@ impl Searches<'_> {
                 }
             }
         }
-        Ok(found.map(|found| self.hole(target.subject.clone(), found)))
+        Ok(found.map(|found| self.counterexample(target.subject.clone(), found)))
     }
 
-    /// The inputs of the holes so far are tried first, so that few cases close many holes.
+    /// The inputs of the counterexamples so far are tried first, so that a few new cases reject many programs.
     fn failure(
         &self,
         target: &Target<'_>,
         hacking: &mut Hacking,
-    ) -> Result<Option<Counterexample>> {
+    ) -> Result<Option<BadRun>> {
         let program: &Program = &target.program;
 
         let mut runner = CaseRunner::new(self.tools.judge, program);
         let worker = InputWorker::new(self.tools);
-        for Hole { input, answer, .. } in hacking
-            .holes
+        for Counterexample { input, answer, .. } in hacking
+            .counterexamples
             .iter()
-            .filter(|hole| hole.answer.is_some() && hole.model == self.model)
+            .filter(|earlier| earlier.answer.is_some() && earlier.representative == self.representative)
         {
             let case = worker.case(input, answer.clone(), "");
             let result = runner
                 .judge(&case, &self.tools.judge.limits(program, &case)?)?
                 .requiring_full_points();
             if result.verdict.is_failure() && result.verdict != Verdict::JudgeError {
-                return Ok(Some(Counterexample {
+                return Ok(Some(BadRun {
                     verdict: Some(result.verdict),
                     message: result.message,
                     input: input.clone(),
@@ -142,7 +142,7 @@ impl Searches<'_> {
             } else {
                 ""
             };
-            Counterexample {
+            BadRun {
                 verdict: Some(failure.result.verdict),
                 message: failure.result.message + remark,
                 input: failure.input,
@@ -207,7 +207,7 @@ impl Searches<'_> {
         &self,
         program: &Program,
         slowest_case: Duration,
-    ) -> Result<Option<Counterexample>> {
+    ) -> Result<Option<BadRun>> {
         let HackSettings {
             seed,
             budget,
@@ -254,7 +254,7 @@ impl Searches<'_> {
                 Some(ReferenceAnswer::Answer(answer)) => Some(answer),
                 _ => None,
             };
-        Ok(Some(Counterexample {
+        Ok(Some(BadRun {
             verdict,
             message,
             input: extra.text.clone(),
@@ -262,16 +262,16 @@ impl Searches<'_> {
         }))
     }
 
-    fn hole(&self, subject: Subject, found: Counterexample) -> Hole {
-        let Counterexample {
+    fn counterexample(&self, subject: Subject, found: BadRun) -> Counterexample {
+        let BadRun {
             verdict,
             message,
             input,
             answer,
         } = found;
-        Hole {
+        Counterexample {
             subject,
-            model: self.model.to_owned(),
+            representative: self.representative.to_owned(),
             verdict,
             message,
             input,

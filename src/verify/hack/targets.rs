@@ -1,6 +1,6 @@
 //! The programs that hacking looks for a failing input for.
 
-use super::models;
+use super::representatives;
 use super::result::Subject;
 use crate::base::error::Result;
 use crate::base::verdict::Verdict;
@@ -15,8 +15,8 @@ use std::time::Duration;
 pub struct Target<'a> {
     pub subject: Subject,
     pub program: Program,
-    /// The cases that its inputs may be modelled on.
-    pub models: Vec<&'a Case>,
+    /// One case for each set of bounds that its inputs may keep to.
+    pub representatives: Vec<&'a Case>,
     /// Whether to search for a wrong output or a crash.
     pub is_stressed: bool,
     /// Its time on its slowest case, if a slower input is to be sought.
@@ -31,8 +31,8 @@ pub fn of_solutions<'a>(
 ) -> Result<Vec<Target<'a>>> {
     let mut targets: Vec<Target<'a>> = Vec::new();
     for (solution, check) in problem.solutions.iter().zip(checks) {
-        let models = models_for(problem, solution, check);
-        if !models.is_empty()
+        let representatives = representatives_for(problem, solution, check);
+        if !representatives.is_empty()
             && let Built::Program(program) = build_solution(context, problem, solution)?
         {
             let subject = if solution.is_accepted() {
@@ -43,7 +43,7 @@ pub fn of_solutions<'a>(
             targets.push(Target {
                 subject: subject(solution.name.clone()),
                 program: *program,
-                models,
+                representatives,
                 is_stressed: !solution.is_too_slow(),
                 time_to_beat: Some(check.judgement.max_time()),
             });
@@ -53,12 +53,12 @@ pub fn of_solutions<'a>(
 }
 
 /// None if the cases already reject the solution wherever they should.
-fn models_for<'a>(
+fn representatives_for<'a>(
     problem: &'a Problem,
     solution: &Solution,
     check: &SolutionCheck,
 ) -> Vec<&'a Case> {
-    let all = models::all(problem);
+    let all = representatives::all(problem);
     let passes = |expected: &Expectation| {
         let mut results = problem.cases().iter().zip(&check.judgement.cases);
         results.all(|(case, result)| {
@@ -77,11 +77,11 @@ fn models_for<'a>(
         .find(|expected| passes(expected));
     let has_broken_promise = check.fault.is_some();
     match passed_part {
-        Some(expected) => Vec::from_iter(models::within(expected, &all)),
+        Some(expected) => Vec::from_iter(representatives::within(expected, &all)),
         None if passes(&Expectation::default())
             && (solution.is_accepted() || has_broken_promise) =>
         {
-            models::widest(problem, &all)
+            representatives::widest(problem, &all)
         }
         None => Vec::new(),
     }

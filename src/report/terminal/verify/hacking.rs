@@ -4,7 +4,7 @@ use crate::base::text::{clipped, first_and_more, printable, printable_lines};
 use crate::base::units::counted;
 use crate::report::terminal::excerpt::{self, INDENT};
 use crate::report::terminal::style::{BOLD, DIM, cross, dot_separated, paint, tick, warning_sign};
-use crate::verify::hack::{Hacking, Hole, MutantCounts};
+use crate::verify::hack::{Hacking, Counterexample, MutantCounts};
 
 const MAX_INPUT_LINES: usize = 6;
 const MAX_INPUT_LINE_LENGTH: usize = 68;
@@ -19,33 +19,33 @@ pub fn render(hacking: &Hacking) -> String {
             format!("seed {}", hacking.seed)
         ])
     );
-    for (index, first) in hacking.holes.iter().enumerate() {
-        let has_same_input = |hole: &&Hole| hole.input == first.input;
-        if hacking.holes[..index]
+    for (index, first) in hacking.counterexamples.iter().enumerate() {
+        let has_same_input = |counterexample: &&Counterexample| counterexample.input == first.input;
+        if hacking.counterexamples[..index]
             .iter()
-            .any(|hole| has_same_input(&hole))
+            .any(|counterexample| has_same_input(&counterexample))
         {
             continue;
         }
-        for hole in hacking.holes.iter().filter(has_same_input) {
-            let sign = if hole.is_fault() {
+        for counterexample in hacking.counterexamples.iter().filter(has_same_input) {
+            let sign = if counterexample.is_fault() {
                 cross()
             } else {
                 warning_sign()
             };
-            text += &format!("  {sign} {}\n", printable(hole.in_words()));
+            text += &format!("  {sign} {}\n", printable(counterexample.in_words()));
         }
         text += &input_lines(first);
     }
-    let sign = if hacking.holes.is_empty() && hacking.failure.is_none() {
+    let sign = if hacking.counterexamples.is_empty() && hacking.failure.is_none() {
         tick()
     } else {
         " ".to_owned()
     };
-    if let Some(model) = hacking.models.first() {
-        let models = printable(first_and_more(model, hacking.models.len()));
+    if let Some(representative) = hacking.representatives.first() {
+        let representatives = printable(first_and_more(representative, hacking.representatives.len()));
         text += &format!(
-            "  {sign} the programs passed {} like {models}\n",
+            "  {sign} the programs passed {} like {representatives}\n",
             counted(hacking.passed_inputs as usize, "new input")
         );
     }
@@ -76,12 +76,12 @@ pub fn render(hacking: &Hacking) -> String {
             )
         );
     } else if hacking
-        .holes
+        .counterexamples
         .iter()
-        .any(|hole| hole.saved.is_none() && !hole.may_be_invalid && hole.answer.is_some())
+        .any(|counterexample| counterexample.saved.is_none() && !counterexample.may_be_invalid && counterexample.answer.is_some())
     {
         text += &format!("    {}\n", paint(DIM, "--save adds these inputs as cases"));
-    } else if hacking.holes.iter().any(|hole| hole.saved.is_some()) {
+    } else if hacking.counterexamples.iter().any(|counterexample| counterexample.saved.is_some()) {
         text += &format!(
             "    {}\n",
             paint(DIM, "run verify again to judge with the new cases")
@@ -90,8 +90,8 @@ pub fn render(hacking: &Hacking) -> String {
     text
 }
 
-fn input_lines(hole: &Hole) -> String {
-    let input = String::from_utf8_lossy(&hole.input);
+fn input_lines(counterexample: &Counterexample) -> String {
+    let input = String::from_utf8_lossy(&counterexample.input);
     let mut text = String::new();
     for (number, line) in (1..).zip(printable_lines(&input).take(MAX_INPUT_LINES)) {
         text += &excerpt::numbered_line(number, &clipped(&line, MAX_INPUT_LINE_LENGTH));
@@ -100,9 +100,9 @@ fn input_lines(hole: &Hole) -> String {
         input.lines().count().saturating_sub(MAX_INPUT_LINES) as u64,
         "more line",
     );
-    match &hole.saved {
+    match &counterexample.saved {
         Some(path) => text + &format!("{INDENT}saved as {}\n", printable(path)),
-        None if hole.answer.is_none() => {
+        None if counterexample.answer.is_none() => {
             text + &format!("{INDENT}the reference cannot answer it, so it is no case yet\n")
         }
         None => text,

@@ -8,7 +8,7 @@ use crate::report::model::{Unverified, VerifyOutcome};
 use crate::report::terminal::excerpt;
 use crate::report::terminal::style::{self, BOLD, cross, dot_separated, paint, tick, warning_sign};
 use crate::verify::Verification;
-use crate::verify::hack::Hole;
+use crate::verify::hack::Counterexample;
 
 /// How many faults are listed, and how many warnings.
 const MAX_FINDINGS: usize = 10;
@@ -35,24 +35,24 @@ fn verified(verification: &Verification) -> String {
     let problem = &verification.problem;
     let findings = &verification.findings;
     let mut text = heading(problem);
-    // The holes are shown further down, with their inputs.
-    let holes: Vec<String> = verification
+    // The counterexamples are shown further down, with their inputs.
+    let counterexamples: Vec<String> = verification
         .hacking
         .iter()
-        .flat_map(|hacking| &hacking.holes)
-        .map(Hole::in_words)
+        .flat_map(|hacking| &hacking.counterexamples)
+        .map(Counterexample::in_words)
         .collect();
-    let without_holes = |all: &[String]| -> Vec<String> {
+    let without_counterexamples = |all: &[String]| -> Vec<String> {
         all.iter()
-            .filter(|finding| !holes.contains(finding))
+            .filter(|finding| !counterexamples.contains(finding))
             .cloned()
             .collect()
     };
-    let faults = without_holes(&findings.faults);
+    let faults = without_counterexamples(&findings.faults);
     text += &input_validation(problem, findings.validated, &faults);
     text += &finding_list(&faults, &cross(), "more fault");
     text += &finding_list(
-        &without_holes(&findings.warnings),
+        &without_counterexamples(&findings.warnings),
         &warning_sign(),
         "more warning",
     );
