@@ -177,3 +177,26 @@ fn curly_quotation_marks_are_named_as_the_cause() {
             .says("curly quotation marks");
     }
 }
+
+#[test]
+fn other_habits_of_typing_are_named_as_the_cause() {
+    let workspace = Workspace::with_case("1", "1");
+    workspace.write("class/a.c", "");
+    for (line, cause) in [
+        ("deadline: 2026–03–01 23:59", "long dash"),
+        ("similar_above: 0,9", "write a point"),
+        ("time_limit: 1,5 s", "write a point"),
+        (
+            "adjustments:\n- contestant: a\n  score: 7,5",
+            "write a point",
+        ),
+        ("roster: lists\\roster.csv", "backslash"),
+        ("roster: ~/roster.csv", "home folder"),
+    ] {
+        let assignment = format!("submissions: class\nproblems: test\n{line}");
+        let run = workspace
+            .write("a.yaml", assignment)
+            .run("grade a.yaml --dry-run");
+        run.exits(2).says(cause);
+    }
+}

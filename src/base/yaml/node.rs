@@ -13,6 +13,8 @@ use std::sync::Arc;
 pub(super) const LONGEST_QUOTE: usize = 100;
 /// The most characters of a cause, which may quote a value in full.
 const LONGEST_CAUSE: usize = 400;
+/// What a word processor makes of a hyphen.
+const LONG_DASHES: [char; 4] = ['‑', '–', '—', '−'];
 
 /// A value, with the place where it was written.
 #[derive(Clone, Debug)]
@@ -221,17 +223,34 @@ impl Node {
     /// An error of the form `CAUSE (line N)`, for a cause that names the key itself.
     pub fn located(&self, cause: impl Display) -> Error {
         let cause = clipped(&cause.to_string(), LONGEST_CAUSE);
-        // A comma between curly quotes splits the value, whose rest is then taken for a key.
-        let remark = if self.starts_with_curly_quote() || self.place.key.ends_with(CURLY_QUOTES) {
-            "; curly quotation marks do not quote, so type straight ones"
-        } else {
-            ""
-        };
+        let remark = self
+            .likely_typing_error()
+            .map_or_else(String::new, |remark| format!("; {remark}"));
         Error::in_file(
             self.file(),
             format!("{cause} (line {}){remark}", self.place.line),
         )
         .help("correct that value")
+    }
+
+    /// What a word processor or a habit may have done to a value that was refused.
+    fn likely_typing_error(&self) -> Option<&'static str> {
+        // A comma between curly quotes splits the value, whose rest is then taken for a key.
+        if self.starts_with_curly_quote() || self.place.key.ends_with(CURLY_QUOTES) {
+            return Some("curly quotation marks do not quote, so type straight ones");
+        }
+        let text = self.as_text()?;
+        let starts_with_digit = |text: &str| text.starts_with(|first: char| first.is_ascii_digit());
+        let has_decimal_comma = text.split_once(',').is_some_and(|(whole, fraction)| {
+            whole.parse::<u64>().is_ok() && starts_with_digit(fraction) && !fraction.contains(',')
+        });
+        if starts_with_digit(text) && text.contains(LONG_DASHES) {
+            Some("it holds a long dash, so type a plain hyphen")
+        } else if has_decimal_comma {
+            Some("a number has no comma, so write a point before its decimals")
+        } else {
+            None
+        }
     }
 
     pub fn starts_with_curly_quote(&self) -> bool {

@@ -102,9 +102,14 @@ fn existing_path(value: &Node, folder: &Path) -> Result<PathBuf> {
     if path.exists() {
         return Ok(path);
     }
-    Err(value
-        .error(format!("there is no `{typed}`"))
-        .help("correct it; a path is relative to this file"))
+    let help = if typed.contains('\\') {
+        "write / for each backslash, and a drive such as C: as /mnt/c under WSL"
+    } else if typed.starts_with('~') {
+        "write your home folder out, since only a shell knows ~"
+    } else {
+        "correct it; a path is relative to this file"
+    };
+    Err(value.error(format!("there is no `{typed}`")).help(help))
 }
 
 fn new_path(value: &Node, folder: &Path) -> Result<PathBuf> {

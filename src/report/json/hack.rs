@@ -1,7 +1,7 @@
 //! What `--hack` adds to the document of `tribunal verify`.
 
 use crate::base::verdict::Verdict;
-use crate::verify::hack::{Hacking, Counterexample, MutantCounts, MutationKind, Subject};
+use crate::verify::hack::{Counterexample, Hacking, MutantCounts, MutationKind, Subject};
 use serde::Serialize;
 use std::borrow::Cow;
 
@@ -58,7 +58,11 @@ pub fn entry(hacking: &Hacking) -> Entry<'_> {
         seed: hacking.seed,
         reference: &hacking.reference,
         passed_inputs: hacking.passed_inputs,
-        counterexamples: hacking.counterexamples.iter().map(counterexample_entry).collect(),
+        counterexamples: hacking
+            .counterexamples
+            .iter()
+            .map(counterexample_entry)
+            .collect(),
         mutants: hacking.mutants,
     }
 }
@@ -83,7 +87,8 @@ fn counterexample_entry(counterexample: &Counterexample) -> CounterexampleEntry<
         mutation,
         verdict: counterexample.verdict,
         message: &counterexample.message,
-        input: (counterexample.input.len() <= LONGEST_TEXT).then(|| String::from_utf8_lossy(&counterexample.input)),
+        input: (counterexample.input.len() <= LONGEST_TEXT)
+            .then(|| String::from_utf8_lossy(&counterexample.input)),
         input_bytes: counterexample.input.len(),
         possibly_invalid: counterexample.may_be_invalid,
         saved: counterexample.saved.as_deref(),

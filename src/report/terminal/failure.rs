@@ -2,6 +2,7 @@
 
 use super::excerpt::{self, INDENT, MAX_LINE_LENGTH, heading, numbered_lines, omitted_lines};
 use super::style::{self, DIM, NOTE, paint, without_colours};
+use super::window::prose;
 use super::{diagnostics, diff};
 use crate::base::text::{clipped, printable, printable_lines};
 use crate::base::units::counted;
@@ -80,7 +81,7 @@ fn line_and_hint(details: &FailureDetails) -> String {
         text += &failing_line(line);
     }
     if let Some(hint) = &details.hint {
-        text += &format!("  {} {hint}\n", paint(NOTE.bold(), "hint:"));
+        text += &prose(&format!("  {} {hint}\n", paint(NOTE.bold(), "hint:")));
     }
     text
 }

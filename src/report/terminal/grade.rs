@@ -3,6 +3,7 @@
 use super::style::{self, BOLD, CAUTION, DIM, dot_separated, paint};
 use super::table::Align::{Left, Right};
 use super::table::Table;
+use super::window::{self, prose};
 use crate::base::files::short_path;
 use crate::base::text::{clipped, printable};
 use crate::base::units::counted;
@@ -179,7 +180,10 @@ fn standings(book: &Gradebook<'_>, limits: ListLimits) -> String {
         }
         table.add_row(cells);
     }
-    table.render() + &omitted_entries(standings.len(), limits.standings)
+    let rank_and_name = 2;
+    let parts = table.split_to_fit(rank_and_name, window::width());
+    let parts: Vec<String> = parts.iter().map(Table::render).collect();
+    parts.join("\n") + &omitted_entries(standings.len(), limits.standings)
 }
 
 /// A star refers to the list of late or adjusted marks.
@@ -263,7 +267,7 @@ fn section(title: &str, entries: &[String], limits: ListLimits) -> String {
     let title = paint(CAUTION.bold(), format!("{title} ({})", entries.len()));
     let mut text = format!("\n{title}\n");
     for entry in entries.iter().take(limits.section) {
-        text += &format!("  {entry}\n");
+        text += &prose(&format!("  {entry}\n"));
     }
     text + &omitted_entries(entries.len(), limits.section)
 }
@@ -299,5 +303,5 @@ fn summary(report: &GradeReport<'_>, out: Option<&Path>) -> String {
             printable(short_path(&out.join(upload)))
         ));
     }
-    format!("{counts}\n{}\n", dot_separated(&last_line))
+    prose(&format!("{counts}\n{}\n", dot_separated(&last_line)))
 }

@@ -25,6 +25,7 @@ mod table;
 pub mod test;
 pub mod time;
 pub mod verify;
+mod window;
 #[cfg(feature = "cluster")]
 pub mod worker;
 mod wrap;

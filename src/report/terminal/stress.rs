@@ -2,6 +2,7 @@
 
 use super::failure;
 use super::style::{self, BOLD, CAUTION, DIM, GOOD, dot_separated, paint};
+use super::window::prose;
 use crate::base::text::printable;
 use crate::base::units::{counted, show_time};
 use crate::report::model::StressReport;
@@ -25,7 +26,7 @@ pub fn render(report: &StressReport<'_>) -> String {
     if !report.checks_outputs {
         let caveat = "Outputs were not checked, only crashes and limits; --reference names a \
                       program to compare with.";
-        text += &format!("{}\n", paint(CAUTION, caveat));
+        text += &prose(&format!("{}\n", paint(CAUTION, caveat)));
     }
     text
 }
@@ -33,12 +34,12 @@ pub fn render(report: &StressReport<'_>) -> String {
 /// The failing input, how it was found and shrunk, and how to get it again.
 fn counterexample(report: &StressReport<'_>, finding: &Finding) -> String {
     let result = &finding.failure.result;
-    let mut text = format!(
+    let mut text = prose(&format!(
         "{} {}: {}\n",
         style::verdict(result.verdict),
         result.verdict.words(),
         result.message
-    );
+    ));
     if let Some(details) = &result.details {
         text += &failure::details(details, report.saved.as_deref());
     }
@@ -56,9 +57,9 @@ fn counterexample(report: &StressReport<'_>, finding: &Finding) -> String {
         });
     }
     steps.push(shrinking_summary(finding));
-    text += &format!("\n{}\n", dot_separated(&steps));
+    text += &prose(&format!("\n{}\n", dot_separated(&steps)));
     if let Some(caveat) = shrinking_caveat(finding.shrinking) {
-        text += &format!("{}\n", paint(CAUTION, caveat));
+        text += &prose(&format!("{}\n", paint(CAUTION, caveat)));
     }
 
     text += &format!("{} {}\n", paint(DIM, "replay:"), printable(&report.replay));
@@ -76,7 +77,7 @@ fn doubts_about_validity(unchecked_rules: &[String]) -> String {
     let heading = "This input is possibly invalid. Check it against what the spec leaves out:";
     let mut text = format!("\n{}\n", paint(CAUTION, heading));
     for sentence in unchecked_rules {
-        text += &format!("  - {}\n", printable(sentence));
+        text += &prose(&format!("  - {}\n", printable(sentence)));
     }
     text
 }
@@ -125,7 +126,7 @@ fn search_without_failure(coverage: &Coverage) -> String {
         show_time(coverage.elapsed)
     );
     text += &sizes_tried(coverage);
-    text + &skipped_inputs(coverage)
+    prose(&(text + &skipped_inputs(coverage)))
 }
 
 fn sizes_tried(coverage: &Coverage) -> String {

@@ -5,6 +5,7 @@ use crate::base::verdict::Verdict;
 use crate::timing::Compliance;
 use anstyle::{AnsiColor, Style};
 use std::fmt::Display;
+use unicode_width::UnicodeWidthStr;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -67,6 +68,13 @@ pub fn omitted(count: usize, noun: &str) -> String {
 pub fn terminal_width() -> Option<usize> {
     let (_rows, columns) = console::Term::stdout().size_checked()?;
     Some(columns.into())
+}
+
+/// How many columns of a terminal `text` takes. Its colour codes take none.
+pub fn visible_width(text: &str) -> usize {
+    anstream::adapter::strip_str(text)
+        .map(UnicodeWidthStr::width)
+        .sum()
 }
 
 /// A bar of `width` columns that shows what share of a limit was used.

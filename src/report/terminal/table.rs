@@ -1,7 +1,6 @@
 //! Columns that line up, whatever colours and scripts their cells hold.
 
-use super::style::{DIM, paint};
-use unicode_width::UnicodeWidthStr;
+use super::style::{DIM, paint, visible_width};
 
 /// The space before each column, which also indents the table.
 const GUTTER: &str = "  ";
@@ -66,6 +65,40 @@ impl Table {
         widths.max().unwrap_or(0)
     }
 
+    /// Deals the columns out to as few tables as fit in `max_width`. Each starts with the first
+    /// `repeated` columns, which say whose row it is, and has at least one more.
+    pub fn split_to_fit(&self, repeated: usize, max_width: usize) -> Vec<Table> {
+        let widths = self.column_widths();
+        let width_of = |columns: &[usize]| -> usize {
+            let used = columns.iter().filter(|&&column| widths[column] > 0);
+            used.map(|&column| GUTTER.len() + widths[column]).sum()
+        };
+        let mut parts: Vec<Table> = Vec::new();
+        let mut columns: Vec<usize> = (0..repeated).collect();
+        for column in repeated..self.columns.len() {
+            columns.push(column);
+            if columns.len() > repeated + 1 && widths[column] > 0 && width_of(&columns) > max_width
+            {
+                parts.push(self.with_only(&columns[..columns.len() - 1]));
+                columns = (0..repeated).chain([column]).collect();
+            }
+        }
+        parts.push(self.with_only(&columns));
+        parts
+    }
+
+    fn with_only(&self, columns: &[usize]) -> Table {
+        let mut table = Table::new(columns.iter().map(|&column| self.columns[column]));
+        for row in &self.rows {
+            table.add_row(
+                columns
+                    .iter()
+                    .filter_map(|&column| row.get(column).cloned()),
+            );
+        }
+        table
+    }
+
     fn column_widths(&self) -> Vec<usize> {
         let mut widths = vec![0; self.columns.len()];
         for row in &self.rows {
@@ -89,13 +122,6 @@ impl Table {
     }
 }
 
-/// How many columns of a terminal `text` takes. Its colour codes take none.
-fn visible_width(text: &str) -> usize {
-    anstream::adapter::strip_str(text)
-        .map(UnicodeWidthStr::width)
-        .sum()
-}
-
 #[cfg(test)]
 mod tests {
     use super::Align::{Left, Right};
@@ -112,6 +138,23 @@ mod tests {
             "  name    total\n  김철수      7\n  Al        100\n"
         );
         assert_eq!(table.width(), 15);
+    }
+
+    #[test]
+    fn a_wide_table_is_split_and_repeats_its_first_column() {
+        let mut table = Table::new([Left; 5]);
+        table.add_row(["kim", "aa", "bb", "cc", ""].map(String::from));
+        table.add_row(["lee", "d"].map(String::from));
+        let parts = |max_width| -> Vec<String> {
+            let parts = table.split_to_fit(1, max_width);
+            parts.iter().map(Table::render).collect()
+        };
+        assert_eq!(parts(17), [table.render()]);
+        assert_eq!(
+            parts(16),
+            ["  kim  aa  bb\n  lee  d\n", "  kim  cc\n  lee\n"]
+        );
+        assert_eq!(parts(0).len(), 3);
     }
 
     #[test]

@@ -4,9 +4,9 @@
 //! should have failed, and the `mutants` of the reference. `searches` looks for an input on which
 //! a target fails or is slow, within the bounds of one of the `representatives`. Each such input is a [`Counterexample`].
 
-mod representatives;
 mod mutants;
 mod mutations;
+mod representatives;
 mod result;
 mod save;
 mod searches;
@@ -16,7 +16,7 @@ mod tokens;
 pub use mutations::MutationKind;
 #[cfg(any(test, fuzzing))]
 pub use mutations::mutations;
-pub use result::{Hacking, Counterexample, MutantCounts, Subject};
+pub use result::{Counterexample, Hacking, MutantCounts, Subject};
 pub use save::{SaveTo, require_writable, save};
 pub use searches::HackSettings;
 
@@ -72,9 +72,16 @@ pub fn hack(
         )?);
     }
     for representative in representatives::all(problem) {
-        let uses_representative =
-            |target: &Target<'_>| target.representatives.iter().any(|own| own.name == representative.name);
-        let count = targets.iter().filter(|target| uses_representative(target)).count();
+        let uses_representative = |target: &Target<'_>| {
+            target
+                .representatives
+                .iter()
+                .any(|own| own.name == representative.name)
+        };
+        let count = targets
+            .iter()
+            .filter(|target| uses_representative(target))
+            .count();
         if count == 0 {
             continue;
         }
@@ -141,7 +148,11 @@ fn within_subtasks<'a>(
 }
 
 /// Tells whether the target is done with. One search's error does not cost the findings of the others.
-fn record(outcome: Result<Option<Counterexample>>, target: &Target<'_>, hacking: &mut Hacking) -> bool {
+fn record(
+    outcome: Result<Option<Counterexample>>,
+    target: &Target<'_>,
+    hacking: &mut Hacking,
+) -> bool {
     match outcome {
         Ok(None) => return false,
         Ok(Some(counterexample)) => {

@@ -1,7 +1,7 @@
 //! Builds the reference's mutants, and finds those that the problem's cases let through.
 
-use super::representatives;
 use super::mutations::mutations;
+use super::representatives;
 use super::result::{Hacking, MutantCounts, MutantLabel, Subject};
 use super::searches::HackSettings;
 use super::targets::Target;

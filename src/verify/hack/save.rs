@@ -24,7 +24,8 @@ pub fn require_writable(problem: &Problem, cache: &Cache) -> Result<()> {
     // The other formats list their cases, and would not find a new one.
     let finds_new_cases = is_icpc_package(&problem.root) || is_plain_folder(&problem.root);
     let has_folder = |representative: &&Case| {
-        folder_beside(problem, representative).is_some_and(|folder| !folder.starts_with(cache.root()))
+        folder_beside(problem, representative)
+            .is_some_and(|folder| !folder.starts_with(cache.root()))
     };
     if finds_new_cases && representatives::all(problem).iter().all(has_folder) {
         return Ok(());
@@ -72,7 +73,11 @@ pub fn save(
         .iter_mut()
         .filter(|counterexample| !counterexample.may_be_invalid && counterexample.answer.is_some())
     {
-        let Some(representative) = problem.cases().iter().find(|case| case.name == counterexample.representative) else {
+        let Some(representative) = problem
+            .cases()
+            .iter()
+            .find(|case| case.name == counterexample.representative)
+        else {
             continue;
         };
         let group = &problem.groups()[representative.group];
@@ -89,7 +94,12 @@ pub fn save(
         };
         let key = (folder, counterexample.input.clone());
         if !paths.contains_key(&key) {
-            let path = save_case(&key.0, "hack", &counterexample.input, counterexample.answer.as_deref())?;
+            let path = save_case(
+                &key.0,
+                "hack",
+                &counterexample.input,
+                counterexample.answer.as_deref(),
+            )?;
             paths.insert(key.clone(), short_path(&path));
         }
         counterexample.saved = paths.get(&key).cloned();

@@ -1,6 +1,6 @@
 //! The two searches for an input on which one program does badly: for a failure, and for slowness.
 
-use super::result::{Hacking, Counterexample, Subject};
+use super::result::{Counterexample, Hacking, Subject};
 use super::targets::Target;
 use crate::base::error::Result;
 use crate::base::interrupt;
@@ -51,7 +51,11 @@ struct BadRun {
 
 impl Searches<'_> {
     /// Searches for a failure and then for a slow input, as far as the target asks for them.
-    pub fn find_counterexample(&self, target: &Target<'_>, hacking: &mut Hacking) -> Result<Option<Counterexample>> {
+    pub fn find_counterexample(
+        &self,
+        target: &Target<'_>,
+        hacking: &mut Hacking,
+    ) -> Result<Option<Counterexample>> {
         let mut found: Option<BadRun> = None;
         if target.is_stressed {
             found = self.failure(target, hacking)?;
@@ -81,19 +85,15 @@ impl Searches<'_> {
     }
 
     /// The inputs of the counterexamples so far are tried first, so that a few new cases reject many programs.
-    fn failure(
-        &self,
-        target: &Target<'_>,
-        hacking: &mut Hacking,
-    ) -> Result<Option<BadRun>> {
+    fn failure(&self, target: &Target<'_>, hacking: &mut Hacking) -> Result<Option<BadRun>> {
         let program: &Program = &target.program;
 
         let mut runner = CaseRunner::new(self.tools.judge, program);
         let worker = InputWorker::new(self.tools);
-        for Counterexample { input, answer, .. } in hacking
-            .counterexamples
-            .iter()
-            .filter(|earlier| earlier.answer.is_some() && earlier.representative == self.representative)
+        for Counterexample { input, answer, .. } in
+            hacking.counterexamples.iter().filter(|earlier| {
+                earlier.answer.is_some() && earlier.representative == self.representative
+            })
         {
             let case = worker.case(input, answer.clone(), "");
             let result = runner
@@ -203,11 +203,7 @@ impl Searches<'_> {
 
     /// An input on which `program` breaks a limit, or leaves too little margin and takes well over
     /// `slowest_case`.
-    fn slow_input(
-        &self,
-        program: &Program,
-        slowest_case: Duration,
-    ) -> Result<Option<BadRun>> {
+    fn slow_input(&self, program: &Program, slowest_case: Duration) -> Result<Option<BadRun>> {
         let HackSettings {
             seed,
             budget,

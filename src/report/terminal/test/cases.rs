@@ -11,6 +11,7 @@ use crate::report::terminal::failure;
 use crate::report::terminal::style::{self, BOLD, DIM, paint, usage_bar};
 use crate::report::terminal::table::Align::{Left, Right};
 use crate::report::terminal::table::Table;
+use crate::report::terminal::window::prose;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -52,11 +53,11 @@ pub fn failures(report: &TestReport<'_>, is_verbose: bool) -> String {
             continue;
         };
         let name = paint(BOLD, printable(&case.name));
-        text += &format!("\n{} on {name}", style::verdict(result.verdict));
+        let title = format!("{} on {name}", style::verdict(result.verdict));
         if result.verdict == Verdict::Accepted {
-            text += &format!("\n{}", failure::details_after_input(details));
+            text += &format!("\n{title}\n{}", failure::details_after_input(details));
         } else {
-            text += &format!(": {}\n", result.message);
+            text += &prose(&format!("\n{title}: {}\n", result.message));
             let input_path = case.input.path().map(short_path);
             text += &failure::details(details, input_path.as_deref());
         }

@@ -7,6 +7,7 @@ use crate::build::Source;
 use crate::problem::{JuryProgram, Problem, TimeLimitSource};
 use crate::report::model::TestReport;
 use crate::report::terminal::style::{BOLD, DIM, dot_separated, paint};
+use crate::report::terminal::window::prose;
 use crate::sandbox::Tier;
 
 pub fn render(report: &TestReport<'_>) -> String {
@@ -21,11 +22,11 @@ pub fn render(report: &TestReport<'_>) -> String {
         Tier::None => "no sandbox".to_owned(),
         tier => format!("{tier} sandbox"),
     };
-    format!(
+    prose(&format!(
         "{}\n{}\n",
         dot_separated(&[subject, sandbox]),
         paint(DIM, rules(report))
-    )
+    ))
 }
 
 fn rules(report: &TestReport<'_>) -> String {

@@ -8,6 +8,7 @@ use crate::report::model::growth_wording::{
 use crate::report::terminal::style::{BAD, BOLD, DIM, paint};
 use crate::report::terminal::table::Align::Left;
 use crate::report::terminal::table::Table;
+use crate::report::terminal::window::prose;
 use crate::timing::Series;
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -61,5 +62,5 @@ fn held_variables(all_series: &[Series]) -> String {
     }
     let values = printable(Vec::from_iter(held).join(", "));
     let note = format!("While one grows alone, the others stay at {values}.");
-    format!("  {}\n", paint(DIM, note))
+    prose(&format!("  {}\n", paint(DIM, note)))
 }

@@ -8,6 +8,7 @@ mod submission;
 mod suggestion;
 
 use super::style::{CAUTION, paint};
+use super::window::prose;
 use crate::report::model::TimeReport;
 use crate::report::model::time_wording::ONLY_THESE_CASES;
 
@@ -30,7 +31,7 @@ pub fn render(report: &TimeReport<'_>) -> String {
     }
     let mut text = sections.join("\n");
     if report.holds_only_for_cases() {
-        text += &format!("{}\n", paint(CAUTION, ONLY_THESE_CASES));
+        text += &prose(&format!("{}\n", paint(CAUTION, ONLY_THESE_CASES)));
     }
     text
 }

@@ -9,6 +9,7 @@ use crate::report::model::time_wording::{conclusion, inputs_covered, warnings};
 use crate::report::model::{NotCompiled, TimeReport};
 use crate::report::terminal::excerpt;
 use crate::report::terminal::style::{self, BOLD, DIM, dot_separated, paint, warning_sign};
+use crate::report::terminal::window::prose;
 use crate::timing::{ExtraInput, ProgramTimes};
 
 const MAX_DIAGNOSTICS_LINES: usize = 20;
@@ -49,12 +50,12 @@ pub fn render(report: &TimeReport<'_>, timed: &ProgramTimes<'_>, saved: Option<&
         }
     }
     let compliance = style::compliance(timed.compliance());
-    text += &format!("\n{compliance} {}\n", conclusion(timed));
+    text += &prose(&format!("\n{compliance} {}\n", conclusion(timed)));
     for warning in warnings(timed) {
-        text += &format!("{} {}\n", warning_sign(), printable(warning));
+        text += &prose(&format!("{} {}\n", warning_sign(), printable(warning)));
     }
     if let Some(covered) = inputs_covered(timed) {
-        text += &format!("{}\n", paint(DIM, covered));
+        text += &prose(&format!("{}\n", paint(DIM, covered)));
     }
     text
 }
@@ -78,9 +79,9 @@ fn heading(report: &TimeReport<'_>, timed: &ProgramTimes<'_>) -> String {
 fn extra_input(title: &str, detail: Option<&str>, input: &ExtraInput) -> String {
     let start = Window::start_of(&*input.text).unwrap_or_default();
     format!(
-        "\n{}  {}\n{}",
+        "\n{}{}\n{}",
         excerpt::heading(title, detail),
-        printable(&input.description),
+        prose(&format!("  {}", printable(&input.description))),
         excerpt::numbered_lines(&start)
     )
 }

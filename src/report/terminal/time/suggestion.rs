@@ -6,6 +6,7 @@ use crate::report::model::time_wording::lower_bound_sign;
 use crate::report::terminal::style::{BOLD, DIM, paint, warning_sign};
 use crate::report::terminal::table::Align::Left;
 use crate::report::terminal::table::Table;
+use crate::report::terminal::window::prose;
 use crate::timing::Suggestion;
 
 pub fn render(suggestion: &Suggestion) -> String {
@@ -17,7 +18,7 @@ pub fn render(suggestion: &Suggestion) -> String {
     );
     text += &bounds(suggestion).render();
     if let Some(warning) = warning(suggestion) {
-        text += &format!("{} {warning}\n", warning_sign());
+        text += &prose(&format!("{} {warning}\n", warning_sign()));
     }
     text
 }

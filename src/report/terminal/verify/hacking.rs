@@ -4,7 +4,8 @@ use crate::base::text::{clipped, first_and_more, printable, printable_lines};
 use crate::base::units::counted;
 use crate::report::terminal::excerpt::{self, INDENT};
 use crate::report::terminal::style::{BOLD, DIM, cross, dot_separated, paint, tick, warning_sign};
-use crate::verify::hack::{Hacking, Counterexample, MutantCounts};
+use crate::report::terminal::window::prose;
+use crate::verify::hack::{Counterexample, Hacking, MutantCounts};
 
 const MAX_INPUT_LINES: usize = 6;
 const MAX_INPUT_LINE_LENGTH: usize = 68;
@@ -33,7 +34,10 @@ pub fn render(hacking: &Hacking) -> String {
             } else {
                 warning_sign()
             };
-            text += &format!("  {sign} {}\n", printable(counterexample.in_words()));
+            text += &prose(&format!(
+                "  {sign} {}\n",
+                printable(counterexample.in_words())
+            ));
         }
         text += &input_lines(first);
     }
@@ -43,11 +47,14 @@ pub fn render(hacking: &Hacking) -> String {
         " ".to_owned()
     };
     if let Some(representative) = hacking.representatives.first() {
-        let representatives = printable(first_and_more(representative, hacking.representatives.len()));
-        text += &format!(
+        let representatives = printable(first_and_more(
+            representative,
+            hacking.representatives.len(),
+        ));
+        text += &prose(&format!(
             "  {sign} the programs passed {} like {representatives}\n",
             counted(hacking.passed_inputs as usize, "new input")
-        );
+        ));
     }
     if let Some(MutantCounts {
         rejected,
@@ -75,13 +82,17 @@ pub fn render(hacking: &Hacking) -> String {
                 "where accepted solutions disagree, the reference may be the wrong one"
             )
         );
+    } else if hacking.counterexamples.iter().any(|counterexample| {
+        counterexample.saved.is_none()
+            && !counterexample.may_be_invalid
+            && counterexample.answer.is_some()
+    }) {
+        text += &format!("    {}\n", paint(DIM, "--save adds these inputs as cases"));
     } else if hacking
         .counterexamples
         .iter()
-        .any(|counterexample| counterexample.saved.is_none() && !counterexample.may_be_invalid && counterexample.answer.is_some())
+        .any(|counterexample| counterexample.saved.is_some())
     {
-        text += &format!("    {}\n", paint(DIM, "--save adds these inputs as cases"));
-    } else if hacking.counterexamples.iter().any(|counterexample| counterexample.saved.is_some()) {
         text += &format!(
             "    {}\n",
             paint(DIM, "run verify again to judge with the new cases")

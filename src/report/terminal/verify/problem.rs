@@ -7,6 +7,7 @@ use crate::problem::{Problem, TimeLimitSource};
 use crate::report::model::{Unverified, VerifyOutcome};
 use crate::report::terminal::excerpt;
 use crate::report::terminal::style::{self, BOLD, cross, dot_separated, paint, tick, warning_sign};
+use crate::report::terminal::window::prose;
 use crate::verify::Verification;
 use crate::verify::hack::Counterexample;
 
@@ -27,7 +28,7 @@ fn not_verified(Unverified { id, error }: &Unverified) -> String {
         "{} {}\n{}\n",
         cross(),
         paint(BOLD, printable(id)),
-        excerpt::first_lines(&message, MAX_ERROR_LINES)
+        prose(&excerpt::first_lines(&message, MAX_ERROR_LINES))
     )
 }
 
@@ -107,7 +108,7 @@ fn input_validation(problem: &Problem, is_validated: bool, faults: &[String]) ->
 fn finding_list(findings: &[String], sign: &str, omitted_noun: &str) -> String {
     let mut text = String::new();
     for finding in findings.iter().take(MAX_FINDINGS) {
-        text += &format!("  {sign} {}\n", printable(finding));
+        text += &prose(&format!("  {sign} {}\n", printable(finding)));
     }
     if findings.len() > MAX_FINDINGS {
         let omitted = style::omitted(findings.len() - MAX_FINDINGS, omitted_noun);
