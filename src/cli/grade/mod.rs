@@ -10,7 +10,6 @@ use super::session::Session;
 use super::worker;
 use crate::base::encoding::Decoder;
 use crate::base::error::{Error, Result};
-
 use crate::grade::assignment::Assignment;
 use crate::grade::intake::{self, Attempt, Intake, Request};
 use crate::grade::{
@@ -34,6 +33,10 @@ struct Grading<'a> {
     assignment: &'a Assignment,
     intake: &'a Intake,
     marking: &'a Marking,
+}
+
+/// Where the reports go, and what they warn of.
+struct Destination<'a> {
     output: Option<OutputFolder<'a>>,
     /// What may make the marks wrong. The reports repeat it.
     warnings: Vec<String>,
@@ -63,26 +66,11 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Exit> {
         // The assignment file that is written needs an entry for each problem to hold its weight.
         assignment.problems = loaded.entries;
     }
-    let output = assignment
-        .out
-        .as_deref()
-        .map(|out| OutputFolder::open(out, &assignment, &intake, &loaded.problems))
-        .transpose()?;
-
-    let mut warnings = intake.warnings.clone();
-    warnings.extend(marking.warnings(&intake));
-
-    warnings.extend(output.iter().flat_map(OutputFolder::warnings));
-    for warning in &warnings {
-        session.warn(warning);
-    }
     let grading = Grading {
         arguments,
         assignment: &assignment,
         intake: &intake,
         marking: &marking,
-        output,
-        warnings,
     };
     if arguments.dry_run {
         grading.show_matching(&loaded.problems, session)
@@ -91,14 +79,32 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Exit> {
     }
 }
 
-impl Grading<'_> {
+impl<'a> Grading<'a> {
+    fn output_folder(&self, problems: &[Problem]) -> Result<Option<OutputFolder<'a>>> {
+        let open = |out| OutputFolder::open(out, self.assignment, self.intake, problems);
+        self.assignment.out.as_deref().map(open).transpose()
+    }
+
+    /// Reads what the last grading left in the output folder, and gives every warning.
+    fn destination(&self, problems: &[Problem], session: &Session) -> Result<Destination<'a>> {
+        let output = self.output_folder(problems)?;
+        let mut warnings = self.intake.warnings.clone();
+        warnings.extend(self.marking.warnings(self.intake));
+        warnings.extend(output.iter().flat_map(OutputFolder::warnings));
+        for warning in &warnings {
+            session.warn(warning);
+        }
+        Ok(Destination { output, warnings })
+    }
+
     fn show_matching(&self, problems: &[Problem], session: &Session) -> Result<Exit> {
+        let warnings = self.destination(problems, session)?.warnings;
         let intake = self.intake;
         let entries = intake.attempts_by_entry();
         let latest: Vec<&Attempt> = entries.filter_map(<[Attempt]>::last).collect();
         let similar = grade::find_similar(&latest, problems, self.assignment);
         session.print(
-            || json::grade_dry_run::document(intake, problems, &similar, &self.warnings),
+            || json::grade_dry_run::document(intake, problems, &similar, &warnings),
             || terminal::grade::matching(intake, problems, &similar),
         )?;
         Ok(Exit::Passed)
@@ -110,6 +116,8 @@ impl Grading<'_> {
         problems: &mut [Problem],
         session: &Session,
     ) -> Result<Exit> {
+        // A mistaken flag is refused before the store creates the folder.
+        self.output_folder(problems)?;
         let cluster = self.arguments.cluster();
         let runs_submissions_here = cluster.is_none() || self.assignment.hack;
         let context = if runs_submissions_here {
@@ -160,6 +168,8 @@ impl Grading<'_> {
         problems: &mut [Problem],
         session: &Session,
     ) -> Result<Exit> {
+        // Until the store was locked, another grading could still write into the folder.
+        let Destination { output, warnings } = self.destination(problems, session)?;
         let (rows, hacks) = grade::grade(run, backend, problems, self.hacking().as_ref())?;
         let book = Gradebook {
             problems,
@@ -170,7 +180,7 @@ impl Grading<'_> {
         if self.arguments.cluster().is_some() && book.weakest_sandbox() == Some(Tier::None) {
             session.warn("some results come from a worker without a sandbox, where submissions can read the answers");
         }
-        let changes = match self.output {
+        let changes = match output {
             Some(_) => grade::changes(run.store, &book),
             // The cache's store is shared, so its last grading may have been another class's.
             None => Vec::new(),
@@ -185,10 +195,10 @@ impl Grading<'_> {
             changes: &changes,
             hacks: self.assignment.hack.then_some(&hacks),
             similar: &grade::find_similar(&counted, book.problems, self.assignment),
-            warnings: &self.warnings,
-            upload: self.output.as_ref().and_then(OutputFolder::upload_file),
+            warnings: &warnings,
+            upload: output.as_ref().and_then(OutputFolder::upload_file),
         };
-        if let Some(output) = &self.output {
+        if let Some(output) = &output {
             session.phase("writing the reports");
             output.write(&report)?;
             grade::record_marks(run.store, &book)?;

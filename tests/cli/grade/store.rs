@@ -116,6 +116,28 @@ fn killed_or_simultaneous_runs_end_with_the_same_result() {
 }
 
 #[test]
+fn a_grading_that_had_to_wait_keeps_the_marks_written_meanwhile() {
+    needs!("bash");
+    let workspace = class();
+    workspace.write("late/zoe/sum.sh", RIGHT);
+    workspace.run(GRADE).exits(0);
+    workspace.run("grade class late -p sum --out both").exits(0);
+    let lock = fs::File::open(workspace.path("out")).unwrap();
+    lock.lock().unwrap();
+    let waiting = Running::start(&mut workspace.command(GRADE));
+    waiting.wait_for("waiting for another tribunal");
+    for name in ["gradebook.csv", "results.json"] {
+        workspace.write(
+            format!("out/{name}"),
+            workspace.read(format!("both/{name}")),
+        );
+    }
+    lock.unlock().unwrap();
+    waiting.finish().exits(0).says("the last gradebook has zoe");
+    assert!(workspace.read("out/gradebook.previous.csv").contains("zoe"));
+}
+
+#[test]
 fn a_store_that_cannot_grow_stops_the_grading_and_spoils_nothing() {
     needs!("bash");
     let workspace = class();
