@@ -1,47 +1,39 @@
 //! The user's cache: folders that are made once and found again by a digest of all that went into
 //! them. Several processes may use it at once.
 //!
-//! | Folder | Holds |
-//! |---|---|
-//! | `entries/KIND/KEY/` | One entry, such as a build or an unpacked zip |
-//! | `manifests/KIND/KEY` | The files that the entry was made with, by which damage is noticed |
-//! | `staging/` | Entries being filled. Renaming one into place makes it appear whole. |
-//! | `facts/KEY` | A few bytes, such as where a compiler lies |
-//! | `locks/` | Lock files. `size` also holds the entries' total size. |
-//! | `results/` | The results of `grade` without `--out` |
-//!
 //! Whoever uses an entry holds a shared lock on its folder, or pins it. When the cache is full, the
 //! other entries that were used longest ago are evicted.
+
+mod eviction;
+mod folders;
+
+pub use eviction::EntryInfo;
 
 use super::atomic;
 use super::manifest::{Manifest, Snapshot, damage_error};
 use crate::base::digest::Digest;
 use crate::base::error::{Error, Result, ResultExt};
-use crate::base::interrupt;
 use crate::base::parallel;
 use crate::base::units::Size;
-use std::fs::{self, DirBuilder, File, Metadata, Permissions, TryLockError};
-use std::io::{self, Read, Seek, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use eviction::{disk_usage, pin_path};
+use folders::{Folders, create_private_folder};
+use std::fs::{self, File, Metadata, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 use tempfile::{NamedTempFile, TempDir};
 use walkdir::WalkDir;
 
 pub const DEFAULT_CAPACITY: Size = Size::mib(2048);
 /// The folder under `tribunal/`. A release that lays entries out differently uses another.
 const LAYOUT_VERSION: &str = "v1";
-/// The lock that guards eviction. Its file holds the entries' total size, in bytes.
-const SIZE_LOCK: &str = "size";
-const LOCK_POLL_INTERVAL: Duration = Duration::from_millis(5);
-/// A staging folder is unlocked for an instant after its creation, so a younger one is left alone.
-const MIN_ABANDONED_AGE: Duration = Duration::from_secs(60);
 
 /// A handle on the cache folder.
 #[derive(Clone, Debug)]
 pub struct Cache {
-    root: PathBuf,
+    folders: Folders,
     /// The total size of entries beyond which some are evicted.
     pub capacity: Size,
 }
@@ -101,16 +93,6 @@ pub struct VacantEntry<'a> {
     _creation_lock: File,
 }
 
-/// An entry as [`Cache::list`] describes it.
-pub struct EntryInfo {
-    /// Such as `builds` or `archives`.
-    pub kind: String,
-    /// The disk space that it takes.
-    pub size: Size,
-    path: PathBuf,
-    last_used: SystemTime,
-}
-
 impl Cache {
     /// Opens the cache under `$XDG_CACHE_HOME` or `~/.cache`, and creates it if need be.
     pub fn open(capacity: Size) -> Result<Self> {
@@ -126,30 +108,35 @@ impl Cache {
         let root = create_private_folder(&root)
             .and_then(|()| root.canonicalize().writing(&root))
             .map_err(|error| error.help(help))?;
-        Ok(Self { root, capacity })
+        Ok(Self {
+            folders: Folders { root },
+            capacity,
+        })
     }
 
     /// A cache in a test's own folder.
     #[cfg(any(test, fuzzing))]
     pub fn within(folder: &Path) -> Self {
         Self {
-            root: folder.to_owned(),
+            folders: Folders {
+                root: folder.to_owned(),
+            },
             capacity: DEFAULT_CAPACITY,
         }
     }
 
     pub fn root(&self) -> &Path {
-        &self.root
+        &self.folders.root
     }
 
     /// Where `grade` keeps results when it has no folder of its own.
     pub fn results_folder(&self) -> PathBuf {
-        self.root.join("results")
+        self.folders.results()
     }
 
     /// The entry of this `kind` and `key`, if it exists and is whole. It counts as used now.
     pub fn get(&self, kind: &str, key: Digest) -> Option<Entry> {
-        let path = self.entry_path(kind, key);
+        let path = self.folders.entry_path(kind, key);
         let lock = File::open(&path).ok()?;
         lock.lock_shared().ok()?;
         // It may have been evicted while we waited for the lock.
@@ -174,14 +161,16 @@ impl Cache {
         if let Some(entry) = self.get(kind, key) {
             return Ok(Lookup::Hit(entry));
         }
-        let creation_lock = self.lock(&format!("{kind}-{:02x}", key.as_bytes()[0]))?;
+        let creation_lock = self
+            .folders
+            .lock(&format!("{kind}-{:02x}", key.as_bytes()[0]))?;
         if let Some(entry) = self.get(kind, key) {
             return Ok(Lookup::Hit(entry));
         }
-        let destination = self.entry_path(kind, key);
+        let destination = self.folders.entry_path(kind, key);
         if destination.exists() {
             // It is damaged, or was made by a release that wrote no manifests.
-            self.remove(&destination)?;
+            self.folders.remove(&destination)?;
         }
         let (staged, shared_lock) = self.temporary_folder()?;
         Ok(Lookup::Miss(VacantEntry {
@@ -213,12 +202,12 @@ impl Cache {
     /// The folders of all entries of one `kind`. They are not locked, so any may vanish.
     #[cfg(feature = "cluster")]
     pub fn entries_of(&self, kind: &str) -> Vec<PathBuf> {
-        paths_in(&self.root.join("entries").join(kind))
+        folders::paths_in(&self.folders.root.join("entries").join(kind))
     }
 
     /// A snapshot of the entry in `folder`, if it has the files that it was made with.
     pub fn verify(&self, folder: &Path) -> Option<Snapshot> {
-        let bytes = fs::read(self.manifest_path(folder)).ok()?;
+        let bytes = fs::read(self.folders.manifest_path(folder)).ok()?;
         postcard::from_bytes::<Manifest>(&bytes)
             .ok()?
             .verify(folder)
@@ -227,12 +216,7 @@ impl Cache {
     /// A temporary folder on the cache's file system, and the lock that keeps others from deleting
     /// it as abandoned.
     pub fn temporary_folder(&self) -> Result<(TempDir, File)> {
-        let parent = self.root.join("staging");
-        create_private_folder(&parent)?;
-        let staged = tempfile::tempdir_in(&parent).writing(&parent)?;
-        let lock = File::open(staged.path()).writing(&parent)?;
-        lock.lock_shared().writing(&parent)?;
-        Ok((staged, lock))
+        self.folders.temporary_folder()
     }
 
     /// An empty set of pins.
@@ -245,23 +229,14 @@ impl Cache {
         })
     }
 
-    /// Whether a living process has pinned the entry. Ask while holding the entry's exclusive lock,
-    /// which keeps anyone from pinning it afterwards.
-    fn is_pinned(&self, entry: &Path) -> bool {
-        let folders = paths_in(&self.root.join("staging"));
-        folders
-            .iter()
-            .any(|folder| pin_path(folder, entry).exists() && lock_if_unused(folder).is_none())
-    }
-
     /// The bytes that [`Cache::write_fact`] stored under `key`.
     pub fn read_fact(&self, key: Digest) -> Option<Vec<u8>> {
-        fs::read(self.root.join("facts").join(key.to_string())).ok()
+        fs::read(self.folders.root.join("facts").join(key.to_string())).ok()
     }
 
     /// Stores a few bytes under `key`. A failure only costs time later, so it is ignored.
     pub fn write_fact(&self, key: Digest, fact: &[u8]) {
-        let folder = self.root.join("facts");
+        let folder = self.folders.root.join("facts");
         if create_private_folder(&folder).is_ok()
             && let Ok(mut file) = NamedTempFile::new_in(&folder)
             && file.write_all(fact).is_ok()
@@ -272,122 +247,12 @@ impl Cache {
 
     /// Measures every entry.
     pub fn list(&self) -> Vec<EntryInfo> {
-        let describe = |path: PathBuf| {
-            Some(EntryInfo {
-                kind: path.parent()?.file_name()?.to_string_lossy().into_owned(),
-                size: disk_usage(&path),
-                last_used: path.symlink_metadata().ok()?.modified().ok()?,
-                path,
-            })
-        };
-        let kinds = paths_in(&self.root.join("entries"));
-        let entries = kinds.iter().flat_map(|kind| paths_in(kind));
-        entries.filter_map(describe).collect()
+        eviction::list(&self.folders)
     }
 
     /// Removes all that is not in use, and returns the size of the entries that stay.
     pub fn clear(&self) -> Result<Size> {
-        let mut size_file = self.lock(SIZE_LOCK)?;
-        let _ = fs::remove_dir_all(self.root.join("facts"));
-        if let Some(_lock) = lock_if_unused(&self.results_folder()) {
-            let _ = fs::remove_dir_all(self.results_folder());
-        }
-        let remaining = self.evict_down_to(Size::ZERO);
-        self.write_total_size(&mut size_file, remaining)?;
-        Ok(remaining)
-    }
-
-    /// Adds a new entry's size to the running total, so that the whole cache is measured only when
-    /// it seems full. It is then cut to four fifths, which leaves room for more than one entry.
-    fn add_to_total_size(&self, added: Size) -> Result<()> {
-        let mut size_file = self.lock(SIZE_LOCK)?;
-        let total = match read_total_size(&mut size_file) {
-            Some(before) if before + added <= self.capacity => before + added,
-            _ => self.evict_down_to(Size::bytes(self.capacity.as_bytes() / 5 * 4)),
-        };
-        self.write_total_size(&mut size_file, total)
-    }
-
-    fn write_total_size(&self, size_file: &mut File, total: Size) -> Result<()> {
-        size_file
-            .rewind()
-            .and_then(|()| size_file.set_len(0))
-            .and_then(|()| write!(size_file, "{}", total.as_bytes()))
-            .writing(&self.root)
-    }
-
-    /// Removes unused entries, least recently used first, until the rest take at most `target`.
-    /// Returns what they take.
-    fn evict_down_to(&self, target: Size) -> Size {
-        self.remove_abandoned_staging();
-        let mut entries = self.list();
-        entries.sort_by_key(|entry| entry.last_used);
-        let mut total: u64 = entries.iter().map(|entry| entry.size.as_bytes()).sum();
-        for entry in entries {
-            if total > target.as_bytes()
-                && let Some(_lock) = lock_if_unused(&entry.path)
-                && !self.is_pinned(&entry.path)
-                && self.remove(&entry.path).is_ok()
-            {
-                total -= entry.size.as_bytes();
-            }
-        }
-        Size::bytes(total)
-    }
-
-    /// Removes the staging folders that killed processes have left behind.
-    fn remove_abandoned_staging(&self) {
-        let age = |path: &Path| {
-            path.symlink_metadata()
-                .ok()?
-                .modified()
-                .ok()?
-                .elapsed()
-                .ok()
-        };
-        for folder in paths_in(&self.root.join("staging")) {
-            let is_old = age(&folder).is_some_and(|age| age > MIN_ABANDONED_AGE);
-            if is_old && lock_if_unused(&folder).is_some() {
-                let _ = fs::remove_dir_all(&folder);
-            }
-        }
-    }
-
-    /// Deletes an entry by moving it into a temporary folder, so that nobody finds half of it.
-    fn remove(&self, entry: &Path) -> Result<()> {
-        let (trash, _lock) = self.temporary_folder()?;
-        let _ = fs::remove_file(self.manifest_path(entry));
-        fs::rename(entry, trash.path().join("removed")).writing(entry)
-    }
-
-    fn manifest_path(&self, entry: &Path) -> PathBuf {
-        let kind_and_key = entry.strip_prefix(self.root.join("entries"));
-        self.root
-            .join("manifests")
-            .join(kind_and_key.unwrap_or(Path::new("")))
-    }
-
-    fn entry_path(&self, kind: &str, key: Digest) -> PathBuf {
-        self.root.join("entries").join(kind).join(key.to_string())
-    }
-
-    /// Waits for the exclusive lock called `name`. It polls, so that Ctrl-C is noticed.
-    fn lock(&self, name: &str) -> Result<File> {
-        let folder = self.root.join("locks");
-        create_private_folder(&folder)?;
-        let path = folder.join(name);
-        let file = File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(&path)
-            .writing(&path)?;
-        while let Err(TryLockError::WouldBlock) = file.try_lock() {
-            interrupt::check()?;
-            std::thread::sleep(LOCK_POLL_INTERVAL);
-        }
-        Ok(file)
+        eviction::clear(&self.folders)
     }
 }
 
@@ -410,15 +275,15 @@ impl VacantEntry<'_> {
             return Err(damage_error(&destination));
         }
         let size = disk_usage(staged);
-        let manifest_path = cache.manifest_path(&destination);
+        let manifest_path = cache.folders.manifest_path(&destination);
         for path in [&destination, &manifest_path] {
-            create_private_folder(path.parent().unwrap_or(&cache.root))?;
+            create_private_folder(path.parent().unwrap_or(&cache.folders.root))?;
         }
         let bytes = postcard::to_stdvec(&manifest).writing(&manifest_path)?;
         atomic::write(&manifest_path, &bytes)?;
         fs::rename(staged, &destination).writing(&destination)?;
         let _ = self.staged.keep();
-        cache.add_to_total_size(size)?;
+        eviction::add_to_total_size(&cache.folders, size, cache.capacity)?;
         let snapshot = manifest
             .verify(&destination)
             .ok_or_else(|| damage_error(&destination))?;
@@ -428,41 +293,6 @@ impl VacantEntry<'_> {
             _shared_lock: self.shared_lock,
         })
     }
-}
-
-/// Only the user may enter, since the cache holds contestants' programs and unpacked answers.
-fn create_private_folder(path: &Path) -> Result<()> {
-    let mut builder = DirBuilder::new();
-    builder.recursive(true).mode(0o700);
-    builder.create(path).writing(path)
-}
-
-/// What lies directly in `folder`; nothing if it cannot be read.
-fn paths_in(folder: &Path) -> Vec<PathBuf> {
-    let Ok(entries) = fs::read_dir(folder) else {
-        return Vec::new();
-    };
-    entries.flatten().map(|entry| entry.path()).collect()
-}
-
-/// The file by which the [`Pins`] in `folder` hold the entry at the path `entry`.
-fn pin_path(folder: &Path, entry: &Path) -> PathBuf {
-    let key = entry.file_name().unwrap_or_default();
-    folder.join(key).with_extension("pin")
-}
-
-/// An exclusive lock on `folder`, if no process holds any lock on it.
-fn lock_if_unused(folder: &Path) -> Option<File> {
-    let lock = File::open(folder).ok()?;
-    lock.try_lock().ok()?;
-    Some(lock)
-}
-
-/// `None` if no total has been written yet, or it is damaged.
-fn read_total_size(size_file: &mut File) -> Option<Size> {
-    let mut text = String::new();
-    size_file.read_to_string(&mut text).ok()?;
-    Some(Size::bytes(text.parse().ok()?))
 }
 
 /// Lets the sandbox's user read everything beneath `folder`, whatever our umask is.
@@ -477,14 +307,6 @@ fn make_world_readable(folder: &Path) -> Result<()> {
         fs::set_permissions(entry.path(), Permissions::from_mode(mode)).writing(entry.path())?;
     }
     Ok(())
-}
-
-/// The space that `folder` takes, as `du` counts it.
-fn disk_usage(folder: &Path) -> Size {
-    const STAT_BLOCK_BYTES: u64 = 512;
-    let files = WalkDir::new(folder).into_iter().flatten();
-    let blocks = files.filter_map(|file| Some(file.metadata().ok()?.blocks()));
-    Size::bytes(blocks.sum::<u64>() * STAT_BLOCK_BYTES)
 }
 
 #[cfg(test)]
@@ -553,7 +375,7 @@ mod tests {
         cache.clear().unwrap();
         assert!(path.exists());
         drop(pins);
-        assert!(!cache.is_pinned(&path));
+        assert!(!eviction::is_pinned(&cache.folders, &path));
     }
 
     #[test]
@@ -562,7 +384,7 @@ mod tests {
         let mut cache = Cache::within(folder.path());
         cache.capacity = Size::ZERO;
         let held = cache.get_or_create("kind", key("a"), write_file).unwrap();
-        fs::create_dir(cache.entry_path("kind", key("unused"))).unwrap();
+        fs::create_dir(cache.folders.entry_path("kind", key("unused"))).unwrap();
         cache.get_or_create("kind", key("b"), write_file).unwrap();
         assert!(held.path.join("file").is_file());
         assert!(cache.get("kind", key("unused")).is_none());
