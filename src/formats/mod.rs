@@ -21,6 +21,7 @@ mod icpc;
 #[cfg(test)]
 mod key_tests;
 mod library_checker;
+mod list_limits;
 mod load;
 mod load_context;
 mod naming;

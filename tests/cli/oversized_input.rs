@@ -93,7 +93,7 @@ fn too_many_or_too_deep_is_refused() {
         (LATEX, |n| "{".repeat(n), [64, 1_000_000], SHOW, "more than 64 levels"),
         ("q/problem.xml", |n| "<a>".repeat(n), [500_000, 5_000_000], "show q", "more than 500000 nodes"),
         ("q/problem.xml", |n| format!("<a {}/>", numbered(n, |i| format!("xmlns:a{i}='{i}' "))), [100, 60_000], "show q", "100 namespaces"),
-        ("q/problem.xml", |n| testset(&format!("<test-count>{n}</test-count>")), [100_000, 1 << 50], "show q", "at most 100000 tests"),
+        ("q/problem.xml", |n| testset(&format!("<test-count>{n}</test-count>")), [100_000, 1 << 50], "show q", "at most 100000 cases"),
         ("q/problem.xml", |n| testset(&format!("<input-path-pattern>{}%d</input-path-pattern>", "a".repeat(n))), [253, 1 << 20], "show q", "at most 255 bytes"),
         ("r", |n| format!("name\n{}", "-\n".repeat(n)), [100_000, 200_000], ROSTER, "at most 100000 rows"),
         ("r", |n| "a,".repeat(n) + "name\nkim", [999, 50_000], ROSTER, "no header"),

@@ -1,5 +1,7 @@
 //! `gen/GEN`, which lists a task's cases and subtasks.
 
+use crate::formats::list_limits;
+
 /// Where one case's input comes from.
 #[derive(Debug, PartialEq)]
 pub enum Origin {
@@ -20,6 +22,7 @@ pub struct Section {
 pub fn parse(text: &str) -> Result<Vec<Section>, String> {
     let mut sections: Vec<Section> = Vec::new();
     let mut current = Section::default();
+    let mut earlier_cases: usize = 0;
     for (number, line) in (1..).zip(text.lines()) {
         let (command, comment) = line.split_once('#').unwrap_or((line, ""));
         let comment = comment.trim();
@@ -34,9 +37,13 @@ pub fn parse(text: &str) -> Result<Vec<Section>, String> {
                 .trim()
                 .parse::<u32>()
                 .map_err(|_| format!("line {number}: a subtask's points must be a whole number"))?;
+            earlier_cases += current.cases.len();
             sections.push(std::mem::take(&mut current));
             current.points = Some(points.into());
         }
+        list_limits::check_cases(earlier_cases + current.cases.len())
+            .and(list_limits::check_groups(sections.len()))
+            .map_err(|cause| format!("line {number}: {cause}"))?;
     }
     sections.push(current);
     if let Some(points) = sections.iter().find_map(|section| {
@@ -73,5 +80,24 @@ mod tests {
             ]
         );
         assert!(parse("1\n#ST: many").unwrap_err().starts_with("line 2"));
+    }
+
+    #[test]
+    fn too_many_cases_or_subtasks_are_refused_at_the_first_line_past_the_limit() {
+        for (lines, most, refusal) in [
+            (
+                "1\n",
+                100_000,
+                "line 100001: a package may have at most 100000 cases",
+            ),
+            (
+                "#ST: 1\n1\n",
+                1000,
+                "line 2001: a package may have at most 1000 groups",
+            ),
+        ] {
+            assert!(parse(&lines.repeat(most)).is_ok());
+            assert_eq!(parse(&lines.repeat(most + 9)).unwrap_err(), refusal);
+        }
     }
 }

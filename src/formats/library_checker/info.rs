@@ -35,7 +35,7 @@ pub struct Info {
 #[derive(Deserialize)]
 pub struct Tests {
     pub name: String,
-    pub number: u16,
+    pub number: usize,
 }
 
 #[derive(Deserialize)]

@@ -17,6 +17,7 @@ use crate::base::text::clipped;
 use crate::base::units::{self, Size};
 use crate::base::verdict::Verdict;
 use crate::build::{Source, imports};
+use crate::formats::list_limits;
 use crate::language::Languages;
 use crate::problem::{
     AnswerSource, Case, Expectation, GeneratedCase, InputValidator, JuryProgram, Problem, Protocol,
@@ -26,7 +27,6 @@ use info::{Failure, Info, ListedSolution};
 use std::path::{Path, PathBuf};
 
 const REFERENCE: &str = "sol/correct.cpp";
-const MOST_CASES: usize = 100_000;
 const LARGEST_SOURCE: Size = Size::mib(16);
 
 pub fn load(root: &Path, context: &LoadContext<'_>) -> Result<Problem> {
@@ -161,18 +161,9 @@ fn read_jury(problem: &mut Problem, info: &Info) -> Result<()> {
 /// Data that Library Checker's own script has left in `in/` and `out/` is used as it is.
 fn read_cases(problem: &mut Problem, info: &Info) -> Result<()> {
     let root = problem.root.clone();
-    if info
-        .tests
-        .iter()
-        .map(|tests| usize::from(tests.number))
-        .sum::<usize>()
-        > MOST_CASES
-    {
-        return Err(invalid(
-            &root,
-            format!("a problem may have at most {MOST_CASES} cases"),
-        ));
-    }
+    let counts = info.tests.iter().map(|tests| tests.number);
+    list_limits::check_cases(counts.fold(0, usize::saturating_add))
+        .map_err(|cause| invalid(&root, cause))?;
     for tests in &info.tests {
         let stem = Path::new(&tests.name)
             .file_stem()

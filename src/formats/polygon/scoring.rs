@@ -2,11 +2,9 @@
 
 use super::xml::Element;
 use crate::base::error::Result;
+use crate::formats::list_limits;
 use crate::problem::{Aggregation, CasePoints, CheckerScore, Group, Problem};
 use std::collections::{BTreeSet, HashMap};
-
-/// Ordering the groups takes more than quadratic time.
-const MOST_GROUPS: usize = 1000;
 
 /// A group that has tests.
 struct UsedGroup<'a> {
@@ -105,9 +103,7 @@ fn in_dependency_order<'a>(
             waiting.push(UsedGroup { name, dependencies });
         }
     }
-    if waiting.len() > MOST_GROUPS {
-        return Err(set.error(format!("a package may have at most {MOST_GROUPS} groups")));
-    }
+    list_limits::check_groups(waiting.len()).map_err(|cause| set.error(cause))?;
     for group in &mut waiting {
         let Some(element) = declared.get(group.name) else {
             continue;

@@ -6,14 +6,13 @@ use crate::base::data::Data;
 use crate::base::error::{Error, Result};
 use crate::base::units::{self, Size};
 use crate::formats::errors::{first_few, irregular_case_file};
+use crate::formats::list_limits;
 use crate::problem::{Case, GeneratedCase, Problem, plain_file_name};
 use std::collections::HashMap;
 use std::path::PathBuf;
 
 /// The only test set that is judged.
 pub const TESTSET: &str = "tests";
-/// A `<test-count>` alone makes this many cases, so it needs a bound.
-const MOST_TESTS: usize = 100_000;
 /// The bound on a path pattern, of which every case holds a copy.
 const LONGEST_PATTERN: usize = 255;
 
@@ -124,9 +123,8 @@ fn test_count(set: Element<'_>, elements: usize) -> Result<usize> {
         Some(count) => count.number(count.text())? as usize,
         None => elements,
     };
-    if stated > MOST_TESTS {
-        Err(set.error(format!("a package may have at most {MOST_TESTS} tests")))
-    } else if elements > 0 && elements != stated {
+    list_limits::check_cases(stated).map_err(|cause| set.error(cause))?;
+    if elements > 0 && elements != stated {
         Err(set.error(format!("it counts {stated} tests, but lists {elements}")))
     } else {
         Ok(stated)
