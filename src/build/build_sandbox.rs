@@ -12,8 +12,8 @@ use crate::base::units::{Size, show_time};
 use crate::context::Context;
 use crate::language::{Template, Toolchain, Values};
 use crate::sandbox::{
-    Command, Confinement, Exceeded, Excerpt, ExitStatus, FinishedRun, Input, Limits, Outcome,
-    OutsideKill, Sandbox, host,
+    Command, Confinement, Exceeded, Excerpt, ExitStatus, FinishedRun, Input, Limits, MemoryFloor,
+    Outcome, OutsideKill, Sandbox, host,
 };
 use std::collections::BTreeMap;
 use std::fs;
@@ -66,6 +66,7 @@ impl BuildSandbox {
             program_folder: None,
             may_fork: true,
             scratch_capacity: SCRATCH_SIZE,
+            memory_floor: MemoryFloor::High,
         })?;
         let folder = sandbox.hold_scratch()?;
         create_scratch_folder(&folder, Path::new(OUTPUT_FOLDER))?;

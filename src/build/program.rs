@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::text::shell_word;
 use crate::base::units::Size;
 use crate::language::{Language, Template, Toolchain, Values, crash_report};
-use crate::sandbox::{self, Command, Confinement, ExitStatus, Limits, Tier};
+use crate::sandbox::{self, Command, Confinement, ExitStatus, Limits, MemoryFloor, Tier};
 use crate::store::cache::Entry;
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
@@ -186,6 +186,7 @@ impl Program {
             program_folder: Some(self.entry.path.clone()),
             may_fork: self.may_fork,
             scratch_capacity: scratch,
+            memory_floor: MemoryFloor::Low,
         }
     }
 

@@ -4,7 +4,9 @@ use super::build_sandbox::OUTPUT_FOLDER;
 use super::program::Program;
 use crate::base::error::{Result, ResultExt};
 use crate::base::units::Size;
-use crate::sandbox::{Command, FinishedRun, Input, Limits, Peer, Sandbox, Tier};
+use crate::sandbox::{
+    Command, Confinement, FinishedRun, Input, Limits, MemoryFloor, Peer, Sandbox, Tier,
+};
 use std::fs;
 use std::io::{ErrorKind, Write};
 use std::os::unix::fs::symlink;
@@ -39,8 +41,16 @@ enum ScratchState {
 impl Runner {
     /// Starts a sandbox for `program`. `limits` sizes the scratch folder, and the heap and stack of
     /// a runtime such as the JVM.
-    pub fn start(program: &Program, tier: Tier, limits: &Limits) -> Result<Self> {
-        let confinement = program.confinement(tier, scratch_size(limits));
+    fn start(
+        program: &Program,
+        tier: Tier,
+        limits: &Limits,
+        memory_floor: MemoryFloor,
+    ) -> Result<Self> {
+        let confinement = Confinement {
+            memory_floor,
+            ..program.confinement(tier, scratch_size(limits))
+        };
         let sandbox = Sandbox::start(&confinement)?;
         let program_folder = confinement.program_path();
         Ok(Self {
@@ -57,10 +67,11 @@ impl Runner {
         program: &Program,
         tier: Tier,
         limits: &Limits,
+        memory_floor: MemoryFloor,
     ) -> Result<&'a mut Self> {
         match slot {
             Some(runner) => Ok(runner),
-            None => Ok(slot.insert(Self::start(program, tier, limits)?)),
+            None => Ok(slot.insert(Self::start(program, tier, limits, memory_floor)?)),
         }
     }
 

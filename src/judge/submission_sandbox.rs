@@ -14,7 +14,7 @@ use crate::compare::{Capture, Output};
 use crate::context::Context;
 use crate::language::Language;
 use crate::problem::{Case, Rules};
-use crate::sandbox::{Exceeded, FinishedRun, Input, Limits, Outcome, Peer};
+use crate::sandbox::{Exceeded, FinishedRun, Input, Limits, MemoryFloor, Outcome, Peer};
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
@@ -145,6 +145,7 @@ impl<'a> SubmissionSandbox<'a> {
             self.program,
             self.context.tier,
             &sized_for,
+            MemoryFloor::Low,
         )?;
         if !uses_files {
             return Ok((runner, None));

@@ -56,6 +56,18 @@ pub struct Confinement {
     pub may_fork: bool,
     /// The capacity of the scratch folder, the one folder that programs may write to.
     pub scratch_capacity: Size,
+    pub memory_floor: MemoryFloor,
+}
+
+/// The least memory that a run can be measured to use. The kernel starts each program's peak at the
+/// size of the sandbox's init.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum MemoryFloor {
+    /// About 2 MiB, for a program whose memory is reported. Shrinking init takes several milliseconds.
+    Low,
+    /// Up to the size of tribunal's binary, for a program whose memory only has to stay under a
+    /// generous limit.
+    High,
 }
 
 impl Confinement {
@@ -91,6 +103,7 @@ mod tests {
             program_folder: Some("/cache/a".into()),
             may_fork: false,
             scratch_capacity: Size::mib(1),
+            memory_floor: MemoryFloor::Low,
         }
     }
 

@@ -61,7 +61,7 @@ mod supervisor;
 mod tier;
 mod transcript;
 
-pub use confinement::{Confinement, is_system_path};
+pub use confinement::{Confinement, MemoryFloor, is_system_path};
 pub use excerpt::Excerpt;
 pub use fork_server::ForkServer;
 pub use input::Input;

@@ -1,7 +1,7 @@
 //! Tribunal's side of a sandbox: starts init, sends it runs, and reads what they print.
 
 use super::channel::{Channel, INIT_NAME, Reply, Request, Setup};
-use super::confinement::{CONTAINER_SCRATCH, Confinement};
+use super::confinement::{CONTAINER_SCRATCH, Confinement, MemoryFloor};
 use super::entropy::random_u64;
 use super::excerpt::Excerpt;
 use super::inherited::Failure;
@@ -109,6 +109,7 @@ impl Sandbox {
             program_folder: None,
             may_fork: false,
             scratch_capacity: Size::mib(1),
+            memory_floor: MemoryFloor::High,
         };
         Self::start(&empty).map(drop)
     }

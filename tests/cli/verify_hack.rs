@@ -109,7 +109,7 @@ fn an_input_on_which_the_only_solution_never_ends_is_a_fault() {
             "read a b; while [ $a$b = 22 ]; do :; done; echo $((a + b))",
         )],
     );
-    let hack = &workspace.json("verify p --hack -t 1 --budget 30s --mutants 0 --save")["problems"]
+    let hack = &workspace.json("verify p --hack -t 1 --budget 4s --mutants 0 --save")["problems"]
         [0]["hack"];
     assert_eq!(
         ["verdict", "input", "saved"].map(|key| column(&hack["counterexamples"], key)),

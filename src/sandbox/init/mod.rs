@@ -28,6 +28,7 @@ mod spawn;
 mod task_clock;
 
 use super::channel::{Channel, INIT_NAME, Reply, Request, Setup};
+use super::confinement::MemoryFloor;
 use super::run::{Command, Limits, Outcome};
 use super::tier::Tier;
 use crate::base::error::{Result, ResultExt};
@@ -124,7 +125,9 @@ impl Init {
         // Programs share init's uid, and could otherwise write to its memory through /proc/PID/mem.
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable).trying("hide init")?;
         let notifier = seccomp::install_filter(confinement, proc, bypass)?;
-        rss_reducer.reduce();
+        if confinement.memory_floor == MemoryFloor::Low {
+            rss_reducer.reduce();
+        }
         Ok(Self {
             spawner: Spawner::new(tier, landlock_rules, confinement.scratch_capacity, bypass),
             monitor: RunMonitor {
