@@ -16,6 +16,8 @@ use std::path::{Path, PathBuf};
 const MIN_SCRATCH_SIZE: Size = Size::mib(64);
 /// Room in the scratch folder for other files, beside an output file of the largest size allowed.
 const SCRATCH_MARGIN: Size = Size::mib(1);
+/// A memory limit that lies far above [`MemoryFloor::High`].
+const GENEROUS_MEMORY: Size = Size::mib(256);
 
 /// Starting a sandbox costs more than a short run, so one is kept for all of a program's runs.
 pub struct Runner {
@@ -40,13 +42,18 @@ enum ScratchState {
 
 impl Runner {
     /// Starts a sandbox for `program`. `limits` sizes the scratch folder, and the heap and stack of
-    /// a runtime such as the JVM.
+    /// a runtime such as the JVM. Under a tight memory limit, the floor is low whatever is asked for.
     fn start(
         program: &Program,
         tier: Tier,
         limits: &Limits,
         memory_floor: MemoryFloor,
     ) -> Result<Self> {
+        let memory_floor = if limits.memory < GENEROUS_MEMORY {
+            MemoryFloor::Low
+        } else {
+            memory_floor
+        };
         let confinement = Confinement {
             memory_floor,
             ..program.confinement(tier, scratch_size(limits))

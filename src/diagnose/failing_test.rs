@@ -45,7 +45,7 @@ pub fn add(
 
     judge.context.phase("looking for the test that fails", None);
     let mut trials = Trials {
-        runner: CaseRunner::new(judge, submission.program),
+        runner: CaseRunner::without_memory_figures(judge, submission.program),
         limits: judge.limits(submission.program, case)?,
         case,
         input: &input,

@@ -302,7 +302,7 @@ impl<'a> HackFolder<'a> {
     /// Whether `program` fails one of the hacks so far, so that it needs no search of its own.
     fn defeat(&self, program: &Program) -> Result<bool> {
         let judge = self.tools.judge;
-        let mut runner = CaseRunner::new(judge, program);
+        let mut runner = CaseRunner::without_memory_figures(judge, program);
         for case in &self.cases {
             if runner
                 .judge(case, &judge.limits(program, case)?)?

@@ -61,7 +61,7 @@ impl<'a> InputWorker<'a> {
             reference: tools
                 .reference
                 .as_ref()
-                .map(|program| CaseRunner::new(tools.judge, program)),
+                .map(|program| CaseRunner::without_memory_figures(tools.judge, program)),
         }
     }
 

@@ -15,7 +15,7 @@ use crate::base::verdict::Verdict;
 use crate::build::{Program, Runner, WarmRunner};
 use crate::compare::{Capture, Output, Window};
 use crate::problem::Case;
-use crate::sandbox::{Exceeded, Input, Limits, Tier};
+use crate::sandbox::{Exceeded, Input, Limits, MemoryFloor, Tier};
 use std::io::Read;
 use std::time::Duration;
 
@@ -60,6 +60,14 @@ impl<'a> CaseRunner<'a> {
             checker_sandbox: None,
             interactor_sandbox: None,
         }
+    }
+
+    /// A runner that starts sooner, for a caller that shows no memory figure. The memory limit holds
+    /// as usual, but a small program's figure reads too high.
+    pub fn without_memory_figures(judge: &'a Judge<'a>, program: &'a Program) -> Self {
+        let mut runner = Self::new(judge, program);
+        runner.submission.memory_floor = MemoryFloor::High;
+        runner
     }
 
     /// Judges the program on `case`. A run that the machine spoiled is a result too: a judge error.

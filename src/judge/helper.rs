@@ -12,9 +12,6 @@ use crate::sandbox::{FinishedRun, Input, Limits, MemoryFloor, Outcome, Tier};
 use std::io::Write;
 use std::time::Duration;
 
-/// A memory limit that lies far above any [`MemoryFloor`].
-const GENEROUS_MEMORY: Size = Size::mib(256);
-
 /// What a helper is for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -100,12 +97,13 @@ impl Helper {
 
     /// The sandbox in `sandbox`, which is started if there is none yet.
     pub fn runner<'a>(&self, sandbox: &'a mut Option<Runner>) -> Result<&'a mut Runner> {
-        let floor = if self.limits.memory < GENEROUS_MEMORY {
-            MemoryFloor::Low
-        } else {
-            MemoryFloor::High
-        };
-        Runner::get_or_start(sandbox, &self.program, self.tier, &self.limits, floor)
+        Runner::get_or_start(
+            sandbox,
+            &self.program,
+            self.tier,
+            &self.limits,
+            MemoryFloor::High,
+        )
     }
 
     /// Runs it once in `runner`, which [`Helper::runner`] gave. Without `stdin` it reads nothing.

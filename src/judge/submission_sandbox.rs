@@ -32,6 +32,7 @@ pub struct SubmissionSandbox<'a> {
     runner_size: Option<RunnerSize>,
     /// How a runtime's heap, such as the JVM's, is fitted to the memory limit.
     pub heap: Heap,
+    pub memory_floor: MemoryFloor,
     /// Whether the language's runtime is known to start within the memory limit.
     is_runtime_proven: bool,
 }
@@ -52,6 +53,7 @@ impl<'a> SubmissionSandbox<'a> {
             runner: None,
             runner_size: None,
             heap: Heap::Usual,
+            memory_floor: MemoryFloor::Low,
             is_runtime_proven: !program.has_runtime(),
         }
     }
@@ -145,7 +147,7 @@ impl<'a> SubmissionSandbox<'a> {
             self.program,
             self.context.tier,
             &sized_for,
-            MemoryFloor::Low,
+            self.memory_floor,
         )?;
         if !uses_files {
             return Ok((runner, None));

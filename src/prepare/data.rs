@@ -100,7 +100,9 @@ fn generate_answers(
                 jobs,
                 |runner: &mut Option<CaseRunner<'_>>, index| {
                     let case = &cases[index];
-                    let runner = runner.get_or_insert_with(|| CaseRunner::new(&judge, &program));
+                    let runner = runner.get_or_insert_with(|| {
+                        CaseRunner::without_memory_figures(&judge, &program)
+                    });
                     match runner.answer(case, &limits)? {
                         TrustedOutput::Answer(answer) => {
                             context.step();

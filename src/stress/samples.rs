@@ -85,7 +85,7 @@ enum SampleResult {
 }
 
 fn try_sample(tools: &InputTools<'_>, program: &Program, case: &Case) -> Result<SampleResult> {
-    let mut runner = CaseRunner::new(tools.judge, program);
+    let mut runner = CaseRunner::without_memory_figures(tools.judge, program);
     let result = runner.judge(case, &tools.judge.limits(program, case)?)?;
     Ok(match result.verdict {
         Verdict::TimeLimit | Verdict::MemoryLimit => SampleResult::TooSlow,

@@ -84,7 +84,7 @@ impl<'a> Tester<'a> {
         Self {
             worker: InputWorker::new(tools),
             program,
-            runner: CaseRunner::new(tools.judge, program),
+            runner: CaseRunner::without_memory_figures(tools.judge, program),
             is_reference_warm: false,
             is_program_warm: false,
         }

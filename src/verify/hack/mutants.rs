@@ -99,7 +99,7 @@ pub fn survivors<'a>(
 }
 
 fn passes_all(judge: &Judge<'_>, program: &Program, cases: &[&Case]) -> Result<bool> {
-    let mut runner = CaseRunner::new(judge, program);
+    let mut runner = CaseRunner::without_memory_figures(judge, program);
     for case in cases {
         let result = runner.judge(case, &judge.limits(program, case)?)?;
         if result.requiring_full_points().verdict != Verdict::Accepted {

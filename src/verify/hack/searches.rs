@@ -88,7 +88,7 @@ impl Searches<'_> {
     fn failure(&self, target: &Target<'_>, hacking: &mut Hacking) -> Result<Option<BadRun>> {
         let program: &Program = &target.program;
 
-        let mut runner = CaseRunner::new(self.tools.judge, program);
+        let mut runner = CaseRunner::without_memory_figures(self.tools.judge, program);
         let worker = InputWorker::new(self.tools);
         for Counterexample { input, answer, .. } in
             hacking.counterexamples.iter().filter(|earlier| {
