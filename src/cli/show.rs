@@ -11,7 +11,7 @@ use crate::report::model::Statement;
 use crate::report::{html, json, terminal};
 use crate::store::atomic;
 use clap::Args;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 const DEFAULT_LANGUAGE: &str = "en";
@@ -70,16 +70,12 @@ fn problem_with_samples(arguments: &Arguments, session: &Session) -> Result<Prob
     };
     let mut samples = problem.clone();
     samples.select_cases(|case| case.is_sample);
-    let is_sample = |name: &str| {
-        problem
-            .cases()
-            .iter()
-            .any(|case| case.is_sample && case.name == name)
-    };
+    let all_samples = problem.cases().iter().filter(|case| case.is_sample);
+    let sample_names: HashSet<&String> = all_samples.map(|case| &case.name).collect();
     samples
         .recipe
         .inputs
-        .retain(|generated| is_sample(&generated.case));
+        .retain(|generated| sample_names.contains(&generated.case));
     let lacks_inputs = !samples.recipe.inputs.is_empty();
     // Polygon keeps the answers to its examples beside the statement.
     let lacks_answers = samples.recipe.answers.is_some()
