@@ -25,6 +25,11 @@ pub fn compare_times(
     let pairs: Vec<(f64, f64)> = (0..rounds)
         .map(|_| (seconds(&mut ours), seconds(&mut baseline)))
         .collect();
+    report_times(label, &pairs, most);
+}
+
+/// Reports the median ratio of our seconds to the baseline's.
+pub fn report_times(label: &str, pairs: &[(f64, f64)], most: f64) {
     let middle = |pick: fn(&(f64, f64)) -> f64| median(pairs.iter().map(pick).collect());
     let label = format!(
         "{label}, {:.3} s against {:.3} s",

@@ -24,6 +24,7 @@ type Benchmark = fn(&workspace::Workspace);
 
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("peers", peers::run),
+    ("cold-class", peers::cold_class),
     ("overhead", overhead::run),
     ("side-by-side", side_by_side::run),
     ("cores", overhead::cores),

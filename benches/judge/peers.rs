@@ -2,7 +2,7 @@
 //!
 //! A peer that is not on `PATH` leaves its column empty.
 
-use crate::figures::{median, report, report_at_least, seconds};
+use crate::figures::{median, report, report_at_least, report_times, seconds};
 use crate::grade::{C, CPP, PYTHON};
 use crate::overhead::{DOUBLES, bare_loop};
 use crate::workspace::Workspace;
@@ -53,7 +53,7 @@ pub fn run(workspace: &Workspace) {
         first_result(workspace),
         stress(workspace),
     );
-    let cold_class = class(workspace);
+    class(workspace);
     let ratio =
         |row: Row, over: Tool, under: Tool| Some(row[over as usize]? / row[under as usize]?);
     let show = |label: &str, ratio: Option<f64>, print: fn(&str, f64, &str, f64), target: f64| {
@@ -90,12 +90,6 @@ pub fn run(workspace: &Workspace) {
         ratio(stress, Tribunal, Bare),
         report_at_least,
         8.0,
-    );
-    show(
-        "a cold class, against the shell script",
-        ratio(cold_class, Tribunal, Bare),
-        report,
-        0.8,
     );
 }
 
@@ -248,8 +242,39 @@ fn stress(workspace: &Workspace) -> Row {
     })
 }
 
-/// Each tool builds two programs at a time. Warm, the builds are kept. Returns the cold times.
-fn class(workspace: &Workspace) -> Row {
+/// Each tool builds two programs at a time. Warm, the builds are kept.
+fn class(workspace: &Workspace) {
+    write_class(workspace);
+    for state in ["cold", "warm"] {
+        row(&format!("class of {CLASS}, {state}, s"), 1, |tool| {
+            seconds(&mut || grade_class(workspace, tool))
+        });
+    }
+}
+
+/// One round varies by a tenth or more, so tribunal and the shell script get several of their own.
+pub fn cold_class(workspace: &Workspace) {
+    write_class(workspace);
+    let grade_cold = |tool: Tool| {
+        workspace.run("sh -c 'rm -rf .cache out class*/*.exe'");
+        seconds(&mut || grade_class(workspace, tool))
+    };
+    let rounds: Vec<(f64, f64)> = (0..5)
+        .map(|_| (grade_cold(Tribunal), grade_cold(Bare)))
+        .collect();
+    report_times("against the shell script", &rounds, 0.8);
+}
+
+fn class_folder(tool: Tool) -> String {
+    if tool == Bapctools {
+        "sum/submissions/accepted".to_owned()
+    } else {
+        format!("class{}", tool as usize)
+    }
+}
+
+/// Writes a problem, a copy of the class for each tool, and the script that judges one program.
+fn write_class(workspace: &Workspace) {
     const SCRIPT: &str = r#"source=$1; run=./$source.exe; shift
         case $source in
             *.py) run="python3 $source";;
@@ -261,21 +286,16 @@ fn class(workspace: &Workspace) -> Row {
     package(workspace, "sum", 10, |number| {
         [format!("{number} 7\n"), format!("{}\n", number + 7)]
     });
-    workspace.write("one.sh", SCRIPT);
-    let folder = |tool: Tool| {
-        if tool == Bapctools {
-            "sum/submissions/accepted".to_owned()
-        } else {
-            format!("class{}", tool as usize)
-        }
-    };
     for ((tool, ..), number) in TOOLS
         .into_iter()
         .flat_map(|tool| (0..CLASS).map(move |number| (tool, number)))
     {
         let (extension, comment, program) = [CPP, PYTHON, C][number % 3];
         let source = format!("{}\n{comment} {number}\n", program.replace("OP", "+"));
-        workspace.write(&format!("{}/s{number}.{extension}", folder(tool)), source);
+        workspace.write(
+            &format!("{}/s{number}.{extension}", class_folder(tool)),
+            source,
+        );
     }
     // A shim, such as pyenv's, would slow the others' Python.
     let python =
@@ -285,23 +305,24 @@ fn class(workspace: &Workspace) -> Row {
         SCRIPT.replace("python3", python.trim()),
     )
     .unwrap();
-    let grade = |tool: Tool| {
-        let by_hand = |how: &str| {
-            format!(
-                "sh -c 'ls {}/* | grep -v exe | xargs -P 2 -I @ bash one.sh @ {how}'",
-                folder(tool)
-            )
-        };
-        let line = match tool {
-            Tribunal => format!("tribunal grade {} -p sum/test -j 2 --out out", folder(tool)),
-            Bare => by_hand(""),
-            Bubblewrap => by_hand(BWRAP),
-            Oj => by_hand("oj"),
-            Bapctools => "bt run --problem sum --no-generate --no-bar -j 2".to_owned(),
-        };
-        seconds(&mut || drop(workspace.run(&line)))
+}
+
+fn grade_class(workspace: &Workspace, tool: Tool) {
+    let by_hand = |how: &str| {
+        format!(
+            "sh -c 'ls {}/* | grep -v exe | xargs -P 2 -I @ bash one.sh @ {how}'",
+            class_folder(tool)
+        )
     };
-    let cold = row(&format!("class of {CLASS}, cold, s"), 1, grade);
-    row(&format!("class of {CLASS}, warm, s"), 1, grade);
-    cold
+    let line = match tool {
+        Tribunal => format!(
+            "tribunal grade {} -p sum/test -j 2 --out out",
+            class_folder(tool)
+        ),
+        Bare => by_hand(""),
+        Bubblewrap => by_hand(BWRAP),
+        Oj => by_hand("oj"),
+        Bapctools => "bt run --problem sum --no-generate --no-bar -j 2".to_owned(),
+    };
+    workspace.run(&line);
 }
