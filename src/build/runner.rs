@@ -68,7 +68,8 @@ impl Runner {
         })
     }
 
-    /// The runner in `slot`, which is started first if the slot is empty.
+    /// The runner in `slot`, which is started first if the slot is empty. A runner keeps the scratch
+    /// folder's size and the floor that it was started with, so later runs must not lower the memory limit.
     pub fn get_or_start<'a>(
         slot: &'a mut Option<Self>,
         program: &Program,

@@ -34,7 +34,7 @@ impl Disclosure {
         let details = result.details.as_ref();
         Self {
             details: details
-                .map(|details| failure::details(details, None))
+                .map(|details| failure::details(details, None, failure::Medium::File))
                 .unwrap_or_default(),
             message: result.message,
         }
@@ -67,7 +67,7 @@ impl Disclosure {
         }
         Self {
             message,
-            details: failure::details_after_input(&details),
+            details: failure::details_after_input(&details, failure::Medium::File),
         }
     }
 }

@@ -115,6 +115,13 @@ fn two_numbers_that_add_up_to_the_modulus_are_found_and_traded() {
 }
 
 #[test]
+fn the_size_of_the_sandbox_is_not_charged_under_a_tight_memory_limit() {
+    needs!("gcc");
+    let search = format!("stress a.c --reference right.c {SPEC} --iterations 5 -m 8");
+    workspace("").run(&search).exits(0).says("No failure");
+}
+
+#[test]
 fn crashes_endless_loops_and_hoarding_are_found_and_shrunk() {
     needs!("gcc");
     for (verdict, bug, limit) in [

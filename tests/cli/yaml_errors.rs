@@ -184,13 +184,20 @@ fn other_habits_of_typing_are_named_as_the_cause() {
     workspace.write("class/a.c", "");
     for (line, cause) in [
         ("deadline: 2026–03–01 23:59", "long dash"),
-        ("similar_above: 0,9", "write a point"),
-        ("time_limit: 1,5 s", "write a point"),
+        ("similar_above: 0,9", "1000 for a thousand"),
+        ("time_limit: 1,5 s", "1000 for a thousand"),
         (
             "adjustments:\n- contestant: a\n  score: 7,5",
-            "write a point",
+            "1000 for a thousand",
         ),
         ("roster: lists\\roster.csv", "backslash"),
+        (
+            "adjustments: [{contestant: a, score: 7,5}]",
+            "`5` stands alone after a comma",
+        ),
+        ("timezone: UTC−5", "long dash"),
+        ("dedline: 2026–03–01", "use one of"),
+        ("out: ~/results", "home folder"),
         ("roster: ~/roster.csv", "home folder"),
     ] {
         let assignment = format!("submissions: class\nproblems: test\n{line}");

@@ -15,6 +15,9 @@ pub(super) const LONGEST_QUOTE: usize = 100;
 const LONGEST_CAUSE: usize = 400;
 /// What a word processor makes of a hyphen.
 const LONG_DASHES: [char; 4] = ['‑', '–', '—', '−'];
+/// It gives both readings, since `1,000 ms` and `1,5 s` are both written.
+const COMMA_HELP: &str =
+    "a number has no comma: write 1.5 for one and a half, and 1000 for a thousand";
 
 /// A value, with the place where it was written.
 #[derive(Clone, Debug)]
@@ -115,7 +118,7 @@ impl Node {
         &self,
         parse: impl FnOnce(&str) -> std::result::Result<T, String>,
     ) -> Result<T> {
-        parse(self.string()?.trim()).map_err(|cause| self.error(cause))
+        parse(self.string()?.trim()).map_err(|cause| self.with_typing_help(self.error(cause)))
     }
 
     /// The value as a finite number, in any of YAML's notations.
@@ -125,14 +128,14 @@ impl Node {
 
     pub fn number(&self) -> Result<f64> {
         self.as_number()
-            .ok_or_else(|| self.mismatch("must be a number"))
+            .ok_or_else(|| self.with_typing_help(self.mismatch("must be a number")))
     }
 
     /// A number that is not negative.
     pub fn points(&self) -> Result<f64> {
         match self.as_number() {
             Some(points) if points >= 0.0 => Ok(points),
-            _ => Err(self.mismatch("must be a number of points")),
+            _ => Err(self.with_typing_help(self.mismatch("must be a number of points"))),
         }
     }
 
@@ -223,9 +226,12 @@ impl Node {
     /// An error of the form `CAUSE (line N)`, for a cause that names the key itself.
     pub fn located(&self, cause: impl Display) -> Error {
         let cause = clipped(&cause.to_string(), LONGEST_CAUSE);
-        let remark = self
-            .likely_typing_error()
-            .map_or_else(String::new, |remark| format!("; {remark}"));
+        // A comma between curly quotes splits the value, whose rest is then taken for a key.
+        let remark = if self.starts_with_curly_quote() || self.place.key.ends_with(CURLY_QUOTES) {
+            "; curly quotation marks do not quote, so type straight ones"
+        } else {
+            ""
+        };
         Error::in_file(
             self.file(),
             format!("{cause} (line {}){remark}", self.place.line),
@@ -233,23 +239,19 @@ impl Node {
         .help("correct that value")
     }
 
-    /// What a word processor or a habit may have done to a value that was refused.
-    fn likely_typing_error(&self) -> Option<&'static str> {
-        // A comma between curly quotes splits the value, whose rest is then taken for a key.
-        if self.starts_with_curly_quote() || self.place.key.ends_with(CURLY_QUOTES) {
-            return Some("curly quotation marks do not quote, so type straight ones");
-        }
-        let text = self.as_text()?;
-        let starts_with_digit = |text: &str| text.starts_with(|first: char| first.is_ascii_digit());
-        let has_decimal_comma = text.split_once(',').is_some_and(|(whole, fraction)| {
-            whole.parse::<u64>().is_ok() && starts_with_digit(fraction) && !fraction.contains(',')
+    /// `refusal` of this value as a number, a time or the like, with the likely cause as its next step.
+    fn with_typing_help(&self, refusal: Error) -> Error {
+        let text = self.as_text().unwrap_or_default();
+        let is_digit = |character: char| character.is_ascii_digit();
+        let has_comma_in_number = text.split_once(',').is_some_and(|(before, after)| {
+            before.ends_with(is_digit) && after.starts_with(is_digit)
         });
-        if starts_with_digit(text) && text.contains(LONG_DASHES) {
-            Some("it holds a long dash, so type a plain hyphen")
-        } else if has_decimal_comma {
-            Some("a number has no comma, so write a point before its decimals")
+        if text.contains(LONG_DASHES) {
+            refusal.help("type a plain hyphen for each long dash")
+        } else if has_comma_in_number {
+            refusal.help(COMMA_HELP)
         } else {
-            None
+            refusal
         }
     }
 
@@ -261,6 +263,14 @@ impl Node {
     /// The error for a value whose key is none of the `known` ones.
     pub(super) fn unknown_key(&self, key: &str, known: &[&str]) -> Error {
         let key = clipped(key, LONGEST_QUOTE);
+        // Within braces, the comma of `score: 7,5` ends the value, and the rest is taken for a key.
+        if self.is_empty() && key.starts_with(|first: char| first.is_ascii_digit()) {
+            return self
+                .located(format!(
+                    "`{key}` stands alone after a comma, as if it were a key"
+                ))
+                .help(COMMA_HELP);
+        }
         self.located(format!("unknown field `{key}`"))
             .help(format!("use one of {}", known.join(", ")))
     }

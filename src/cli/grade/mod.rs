@@ -33,6 +33,8 @@ struct Grading<'a> {
     assignment: &'a Assignment,
     intake: &'a Intake,
     marking: &'a Marking,
+    /// About the submissions and the assignment. The user has seen them.
+    warnings: Vec<String>,
 }
 
 /// Where the reports go, and what they warn of.
@@ -66,11 +68,17 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Exit> {
         // The assignment file that is written needs an entry for each problem to hold its weight.
         assignment.problems = loaded.entries;
     }
+    let mut warnings = intake.warnings.clone();
+    warnings.extend(marking.warnings(&intake));
+    for warning in &warnings {
+        session.warn(warning);
+    }
     let grading = Grading {
         arguments,
         assignment: &assignment,
         intake: &intake,
         marking: &marking,
+        warnings,
     };
     if arguments.dry_run {
         grading.show_matching(&loaded.problems, session)
@@ -85,14 +93,13 @@ impl<'a> Grading<'a> {
         self.assignment.out.as_deref().map(open).transpose()
     }
 
-    /// Reads what the last grading left in the output folder, and gives every warning.
+    /// Reads what the last grading left in the output folder, and warns of what it finds.
     fn destination(&self, problems: &[Problem], session: &Session) -> Result<Destination<'a>> {
         let output = self.output_folder(problems)?;
-        let mut warnings = self.intake.warnings.clone();
-        warnings.extend(self.marking.warnings(self.intake));
-        warnings.extend(output.iter().flat_map(OutputFolder::warnings));
-        for warning in &warnings {
-            session.warn(warning);
+        let mut warnings = self.warnings.clone();
+        for warning in output.iter().flat_map(OutputFolder::warnings) {
+            session.warn(&warning);
+            warnings.push(warning);
         }
         Ok(Destination { output, warnings })
     }

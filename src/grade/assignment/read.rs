@@ -15,6 +15,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
 const HIGHEST_WEIGHT: f64 = 1e6;
+const HOME_HELP: &str = "write your home folder out, since only a shell knows ~";
 const SECONDS_PER_DAY: f64 = 24.0 * 60.0 * 60.0;
 
 /// A date, and perhaps the hour and minute, the second, and an offset from UTC.
@@ -102,10 +103,11 @@ fn existing_path(value: &Node, folder: &Path) -> Result<PathBuf> {
     if path.exists() {
         return Ok(path);
     }
-    let help = if typed.contains('\\') {
-        "write / for each backslash, and a drive such as C: as /mnt/c under WSL"
-    } else if typed.starts_with('~') {
-        "write your home folder out, since only a shell knows ~"
+    // Between double quotes, YAML reads a backslash and a letter as a control character.
+    let help = if typed.contains('\\') || typed.contains(char::is_control) {
+        "write it without a backslash: put / between folders, and /mnt/c for C: under WSL"
+    } else if typed.starts_with("~/") {
+        HOME_HELP
     } else {
         "correct it; a path is relative to this file"
     };
@@ -116,7 +118,13 @@ fn new_path(value: &Node, folder: &Path) -> Result<PathBuf> {
     if value.starts_with_curly_quote() {
         return Err(value.error("the quotation marks would be part of the name"));
     }
-    Ok(joined(folder, &value.string()?))
+    let typed = value.string()?;
+    if typed.starts_with("~/") && !folder.join("~").is_dir() {
+        return Err(value
+            .error("this would make a folder called `~`")
+            .help(HOME_HELP));
+    }
+    Ok(joined(folder, &typed))
 }
 
 /// `typed` within `folder`, without the detour of `results/../class`, since reports show the path.

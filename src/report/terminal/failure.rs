@@ -19,9 +19,16 @@ const MAX_STDERR_LINE_LENGTH: usize = 400;
 /// and the sanitizer two more.
 const LINES_BEFORE_ABORT_REPORT: usize = 4;
 
+/// Where an explanation is shown. A file's lines must not depend on the window that it was written from.
+#[derive(Clone, Copy)]
+pub enum Medium {
+    Window,
+    File,
+}
+
 /// `input_path` tells where the whole input can be found.
-pub fn details(details: &FailureDetails, input_path: Option<&str>) -> String {
-    input(details, input_path) + &details_after_input(details)
+pub fn details(details: &FailureDetails, input_path: Option<&str>, medium: Medium) -> String {
+    input(details, input_path) + &details_after_input(details, medium)
 }
 
 /// The start of the input, or the one of its tests that fails.
@@ -42,13 +49,13 @@ fn input(details: &FailureDetails, path: Option<&str>) -> String {
 /// The part of [`details`] that a person who has watched the run has not seen.
 pub fn test_line_and_hint(details: &FailureDetails) -> String {
     match details.failing_test {
-        Some(_) => input(details, None) + &line_and_hint(details),
-        None => line_and_hint(details),
+        Some(_) => input(details, None) + &line_and_hint(details, Medium::Window),
+        None => line_and_hint(details, Medium::Window),
     }
 }
 
 /// All of [`details`] but the input.
-pub fn details_after_input(details: &FailureDetails) -> String {
+pub fn details_after_input(details: &FailureDetails, medium: Medium) -> String {
     let mut text = String::new();
     if let Some(diff) = &details.diff {
         text += &diff::render(diff);
@@ -72,16 +79,20 @@ pub fn details_after_input(details: &FailureDetails) -> String {
         text += &heading("stderr", None);
         text += &stderr_excerpt(&details.stderr);
     }
-    text + &line_and_hint(details)
+    text + &line_and_hint(details, medium)
 }
 
-fn line_and_hint(details: &FailureDetails) -> String {
+fn line_and_hint(details: &FailureDetails, medium: Medium) -> String {
     let mut text = String::new();
     if let Some(line) = &details.failing_line {
         text += &failing_line(line);
     }
     if let Some(hint) = &details.hint {
-        text += &prose(&format!("  {} {hint}\n", paint(NOTE.bold(), "hint:")));
+        let line = format!("  {} {hint}\n", paint(NOTE.bold(), "hint:"));
+        text += &match medium {
+            Medium::Window => prose(&line),
+            Medium::File => line,
+        };
     }
     text
 }

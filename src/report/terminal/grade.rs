@@ -303,5 +303,6 @@ fn summary(report: &GradeReport<'_>, out: Option<&Path>) -> String {
             printable(short_path(&out.join(upload)))
         ));
     }
-    prose(&format!("{counts}\n{}\n", dot_separated(&last_line)))
+    // The last line holds paths to copy.
+    format!("{}\n{}\n", prose(&counts), dot_separated(&last_line))
 }

@@ -41,7 +41,7 @@ fn counterexample(report: &StressReport<'_>, finding: &Finding) -> String {
         result.message
     ));
     if let Some(details) = &result.details {
-        text += &failure::details(details, report.saved.as_deref());
+        text += &failure::details(details, report.saved.as_deref(), failure::Medium::Window);
     }
     text += &doubts_about_validity(report.unchecked_rules);
 

@@ -75,10 +75,9 @@ impl Table {
         };
         let mut parts: Vec<Table> = Vec::new();
         let mut columns: Vec<usize> = (0..repeated).collect();
-        for column in repeated..self.columns.len() {
+        for (column, &width) in widths.iter().enumerate().skip(repeated) {
             columns.push(column);
-            if columns.len() > repeated + 1 && widths[column] > 0 && width_of(&columns) > max_width
-            {
+            if columns.len() > repeated + 1 && width > 0 && width_of(&columns) > max_width {
                 parts.push(self.with_only(&columns[..columns.len() - 1]));
                 columns = (0..repeated).chain([column]).collect();
             }

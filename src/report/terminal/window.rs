@@ -1,5 +1,7 @@
 //! Fits a report's sentences and tables to the terminal's window, which would break a line within a
 //! word. Output that goes to a file or a pipe keeps its long lines.
+//!
+//! The text here is already painted, and keeps its spaces. `wrap` lays out text that is not painted yet.
 
 use super::style::{terminal_width, visible_width};
 
@@ -17,6 +19,14 @@ pub fn prose(text: &str) -> String {
     prose_within(text, width())
 }
 
+/// For a message that may go on to quote a compiler, whose lines must keep their columns.
+pub fn prose_in_first_line(text: &str) -> String {
+    match text.split_once('\n') {
+        Some((first, rest)) => format!("{}\n{rest}", prose(first)),
+        None => prose(text),
+    }
+}
+
 fn prose_within(text: &str, max_width: usize) -> String {
     let lines: Vec<String> = text
         .split('\n')
@@ -25,7 +35,7 @@ fn prose_within(text: &str, max_width: usize) -> String {
     lines.join("\n")
 }
 
-/// A word that is longer than a line, such as a path, stays whole.
+/// A word that is longer than a line stays whole.
 fn broken_between_words(line: &str, max_width: usize) -> String {
     let sentence = line.trim_start_matches(' ');
     let indent = line.len() - sentence.len();
@@ -46,9 +56,10 @@ fn broken_between_words(line: &str, max_width: usize) -> String {
 /// Each word with the space after it. Text between backticks is one word, since its spaces may be
 /// what a message is about.
 fn words(sentence: &str) -> impl Iterator<Item = &str> {
+    let has_paired_backticks = sentence.matches('`').count().is_multiple_of(2);
     let mut is_quoted = false;
     sentence.split_inclusive(move |character: char| {
-        is_quoted ^= character == '`';
+        is_quoted ^= character == '`' && has_paired_backticks;
         character == ' ' && !is_quoted
     })
 }
@@ -66,6 +77,7 @@ mod tests {
             ("  ! aaaa bbbb", "  ! aaaa\n    bbbb"),
             ("a/very/long/path b", "a/very/long/path\n  b"),
             ("got it `1  2`", "got it\n  `1  2`"),
+            ("O`Brien Patrick", "O`Brien\n  Patrick"),
             ("김철수 박영희", "김철수\n  박영희"),
         ] {
             assert_eq!(prose_within(text, 10), fitted);

@@ -2,7 +2,8 @@
 //!
 //! The `targets` are the programs that pass the cases: the accepted solutions, the wrong ones that
 //! should have failed, and the `mutants` of the reference. `searches` looks for an input on which
-//! a target fails or is slow, within the bounds of one of the `representatives`. Each such input is a [`Counterexample`].
+//! a target fails or is slow, within the bounds of one of the `representatives`. Each such
+//! input is a [`Counterexample`].
 
 mod mutants;
 mod mutations;

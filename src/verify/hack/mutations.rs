@@ -134,12 +134,12 @@ pub fn mutations(source: &str, language: &Language, most: usize) -> Vec<Mutation
     ];
     let mut shares: Vec<usize> = vec![0; by_kind.len()];
     let longest = by_kind.iter().map(Vec::len).max().unwrap_or(0);
-    let turns = (0..longest).flat_map(|round| (0..by_kind.len()).map(move |kind| (round, kind)));
-    for (_, kind) in turns
-        .filter(|&(round, kind)| round < by_kind[kind].len())
+    let turns = (0..longest).flat_map(|round| (0..by_kind.len()).map(move |index| (round, index)));
+    for (_, index) in turns
+        .filter(|&(round, index)| round < by_kind[index].len())
         .take(most)
     {
-        shares[kind] += 1;
+        shares[index] += 1;
     }
     let mut chosen: Vec<Mutation> = Vec::new();
     for (all, share) in by_kind.into_iter().zip(shares) {

@@ -30,8 +30,8 @@ fn folder_of(case: &Case) -> &str {
     case.name.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
-/// Those of the `representatives` that together allow every input. Where no subtask is free of further bounds,
-/// that takes them all.
+/// Those of the `representatives` that together allow every input. Where no subtask is free
+/// of further bounds, that takes them all.
 pub fn widest<'a>(problem: &Problem, representatives: &[&'a Case]) -> Vec<&'a Case> {
     let unbounded: Vec<&Case> = representatives
         .iter()

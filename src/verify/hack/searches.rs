@@ -84,7 +84,8 @@ impl Searches<'_> {
         Ok(found.map(|found| self.counterexample(target.subject.clone(), found)))
     }
 
-    /// The inputs of the counterexamples so far are tried first, so that a few new cases reject many programs.
+    /// The inputs of the counterexamples so far are tried first, so that a few new cases
+    /// reject many programs.
     fn failure(&self, target: &Target<'_>, hacking: &mut Hacking) -> Result<Option<BadRun>> {
         let program: &Program = &target.program;
 

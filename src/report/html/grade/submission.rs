@@ -121,7 +121,7 @@ fn case_lines(problem: &Problem, judgement: &Judgement) -> String {
 
 /// The text that the terminal shows for a failure, with the two sides of its diff coloured.
 fn failure_details(details: &FailureDetails) -> Markup {
-    let text = without_colours(&failure::details(details, None));
+    let text = without_colours(&failure::details(details, None, failure::Medium::File));
     html! {
         pre {
             @for line in text.split_inclusive('\n') {

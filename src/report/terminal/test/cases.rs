@@ -55,11 +55,14 @@ pub fn failures(report: &TestReport<'_>, is_verbose: bool) -> String {
         let name = paint(BOLD, printable(&case.name));
         let title = format!("{} on {name}", style::verdict(result.verdict));
         if result.verdict == Verdict::Accepted {
-            text += &format!("\n{title}\n{}", failure::details_after_input(details));
+            text += &format!(
+                "\n{title}\n{}",
+                failure::details_after_input(details, failure::Medium::Window)
+            );
         } else {
             text += &prose(&format!("\n{title}: {}\n", result.message));
             let input_path = case.input.path().map(short_path);
-            text += &failure::details(details, input_path.as_deref());
+            text += &failure::details(details, input_path.as_deref(), failure::Medium::Window);
         }
     }
     text

@@ -7,7 +7,7 @@ use crate::problem::{Problem, TimeLimitSource};
 use crate::report::model::{Unverified, VerifyOutcome};
 use crate::report::terminal::excerpt;
 use crate::report::terminal::style::{self, BOLD, cross, dot_separated, paint, tick, warning_sign};
-use crate::report::terminal::window::prose;
+use crate::report::terminal::window::{prose, prose_in_first_line};
 use crate::verify::Verification;
 use crate::verify::hack::Counterexample;
 
@@ -28,7 +28,7 @@ fn not_verified(Unverified { id, error }: &Unverified) -> String {
         "{} {}\n{}\n",
         cross(),
         paint(BOLD, printable(id)),
-        prose(&excerpt::first_lines(&message, MAX_ERROR_LINES))
+        prose_in_first_line(&excerpt::first_lines(&message, MAX_ERROR_LINES))
     )
 }
 

@@ -35,14 +35,10 @@ pub fn table(problem: &Problem, checks: &[SolutionCheck]) -> String {
     let mut text = lines.next().unwrap_or_default();
     for (line, explanation) in lines.zip(explanations) {
         text += &line;
-        text += &window::prose(&explanation);
+        text += &window::prose_in_first_line(&explanation);
     }
     for part in &parts[1..] {
-        text += &format!(
-            "
-{}",
-            part.render()
-        );
+        text += &format!("\n{}", part.render());
     }
     text
 }
