@@ -32,13 +32,9 @@ pub struct OutputFolder<'a> {
 }
 
 impl<'a> OutputFolder<'a> {
-    /// Writes nothing yet. Fails if the roster would be overwritten, or lacks the column that is named.
-    pub fn open(
-        path: &'a Path,
-        assignment: &'a Assignment,
-        intake: &'a Intake,
-        problems: &[Problem],
-    ) -> Result<Self> {
+    /// Fails if the roster would be overwritten, or lacks the column that is named. It reads no earlier
+    /// results, so it needs no lock.
+    pub fn check(path: &Path, assignment: &Assignment, intake: &'a Intake) -> Result<Upload<'a>> {
         if is_roster(&path.join(GRADEBOOK_FILE), assignment) {
             return Err(Error::in_file(
                 &path.join(GRADEBOOK_FILE),
@@ -46,6 +42,17 @@ impl<'a> OutputFolder<'a> {
             )
             .help("rename it, or choose another folder for --out"));
         }
+        Upload::plan(intake, assignment.upload_column.as_deref())
+    }
+
+    /// Reads the last grading's results, and writes nothing yet. Fails as [`OutputFolder::check`] does.
+    pub fn open(
+        path: &'a Path,
+        assignment: &'a Assignment,
+        intake: &'a Intake,
+        problems: &[Problem],
+    ) -> Result<Self> {
+        let upload = Self::check(path, assignment, intake)?;
         let json = fs::read(path.join(RESULTS_FILE)).unwrap_or_default();
         let earlier: EarlierResults = serde_json::from_slice(&json).unwrap_or_default();
         Ok(Self {
@@ -53,7 +60,7 @@ impl<'a> OutputFolder<'a> {
             assignment,
             dropped: earlier.missing_from(intake, problems),
             earlier,
-            upload: Upload::plan(intake, assignment.upload_column.as_deref())?,
+            upload,
         })
     }
 

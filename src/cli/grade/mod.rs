@@ -88,14 +88,10 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Exit> {
 }
 
 impl<'a> Grading<'a> {
-    fn output_folder(&self, problems: &[Problem]) -> Result<Option<OutputFolder<'a>>> {
-        let open = |out| OutputFolder::open(out, self.assignment, self.intake, problems);
-        self.assignment.out.as_deref().map(open).transpose()
-    }
-
     /// Reads what the last grading left in the output folder, and warns of what it finds.
     fn destination(&self, problems: &[Problem], session: &Session) -> Result<Destination<'a>> {
-        let output = self.output_folder(problems)?;
+        let open = |out| OutputFolder::open(out, self.assignment, self.intake, problems);
+        let output = self.assignment.out.as_deref().map(open).transpose()?;
         let mut warnings = self.warnings.clone();
         for warning in output.iter().flat_map(OutputFolder::warnings) {
             session.warn(&warning);
@@ -124,7 +120,9 @@ impl<'a> Grading<'a> {
         session: &Session,
     ) -> Result<Exit> {
         // A mistaken flag is refused before the store creates the folder.
-        self.output_folder(problems)?;
+        if let Some(out) = &self.assignment.out {
+            OutputFolder::check(out, self.assignment, self.intake)?;
+        }
         let cluster = self.arguments.cluster();
         let runs_submissions_here = cluster.is_none() || self.assignment.hack;
         let context = if runs_submissions_here {

@@ -77,6 +77,11 @@ impl Counterexample {
         self.verdict.is_some() && !self.may_be_invalid
     }
 
+    /// Whether it can become a case: its input is valid, and has an answer.
+    pub fn can_be_saved(&self) -> bool {
+        !self.may_be_invalid && self.answer.is_some()
+    }
+
     /// One sentence, without the input.
     pub fn in_words(&self) -> String {
         let subject = &self.subject;

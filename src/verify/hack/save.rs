@@ -71,7 +71,7 @@ pub fn save(
     for counterexample in hacking
         .counterexamples
         .iter_mut()
-        .filter(|counterexample| !counterexample.may_be_invalid && counterexample.answer.is_some())
+        .filter(|counterexample| counterexample.can_be_saved())
     {
         let Some(representative) = problem
             .cases()

@@ -82,11 +82,11 @@ pub fn render(hacking: &Hacking) -> String {
                 "where accepted solutions disagree, the reference may be the wrong one"
             )
         );
-    } else if hacking.counterexamples.iter().any(|counterexample| {
-        counterexample.saved.is_none()
-            && !counterexample.may_be_invalid
-            && counterexample.answer.is_some()
-    }) {
+    } else if hacking
+        .counterexamples
+        .iter()
+        .any(|counterexample| counterexample.saved.is_none() && counterexample.can_be_saved())
+    {
         text += &format!("    {}\n", paint(DIM, "--save adds these inputs as cases"));
     } else if hacking
         .counterexamples
