@@ -45,6 +45,7 @@ impl<'a> Context<'a> {
         (self.events)(Event::Note(note));
     }
 
+    /// Shows the lines that the last note or warning has announced.
     pub fn list(&self, lines: &str) {
         (self.events)(Event::Listing(lines));
     }

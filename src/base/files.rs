@@ -3,7 +3,7 @@
 use crate::base::error::{Error, Result, ResultExt};
 use crate::base::units::Size;
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 /// Reads a whole regular file, refusing one larger than `limit`.
@@ -25,11 +25,22 @@ pub fn read_limited(path: &Path, limit: Size) -> Result<Vec<u8>> {
         )
         .help("check that this is the right file"));
     }
-    let mut bytes: Vec<u8> = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(limit.as_bytes()).read_to_end(&mut bytes))
-        .reading(path)?;
+        .and_then(|file| read_start(file, limit))
+        .reading(path)
+}
+
+/// As many bytes from the start of `reader` as it has, up to `length`.
+pub fn read_start(reader: impl Read, length: Size) -> io::Result<Vec<u8>> {
+    let mut bytes: Vec<u8> = Vec::new();
+    reader.take(length.as_bytes()).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// All that `reader` gives, or `None` if that is more than `limit`.
+pub fn read_within(reader: impl Read, limit: Size) -> io::Result<Option<Vec<u8>>> {
+    let bytes = read_start(reader, limit + Size::bytes(1))?;
+    Ok((bytes.len() as u64 <= limit.as_bytes()).then_some(bytes))
 }
 
 /// A path as the user would type it: relative to the current folder if it lies beneath it.

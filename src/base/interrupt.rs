@@ -2,7 +2,7 @@
 //! files removed on the way out.
 //!
 //! The signal handler only sets a flag. Long loops call [`check`], and code that waits in `poll`
-//! also watches [`alarm`].
+//! also watches [`poll_fd`].
 #![allow(unsafe_code)]
 
 use crate::base::error::{Error, Result, ResultExt};

@@ -30,20 +30,6 @@ impl BuildFlags {
         self.include.iter().map(real_folder).collect()
     }
 
-    /// The flags as they are typed, for a command that is suggested to the user.
-    pub fn words(&self) -> Vec<String> {
-        let folders = self
-            .include
-            .iter()
-            .map(|folder| format!("-I{}", folder.display()));
-        let defined = self
-            .define
-            .iter()
-            .map(|definition| format!("-D{definition}"));
-        let undefined = self.undefine.iter().map(|name| format!("-U{name}"));
-        folders.chain(defined).chain(undefined).collect()
-    }
-
     /// The options for a submission in `language`, if that is stated.
     pub fn options<'a>(&'a self, language: Option<&'a str>) -> BuildOptions<'a> {
         BuildOptions {

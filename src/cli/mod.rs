@@ -19,6 +19,7 @@ mod output;
 mod run;
 mod sandbox_choice;
 mod session;
+mod shared_arguments;
 mod show;
 mod size_caps;
 mod spec;
@@ -115,9 +116,11 @@ fn run(cli: &mut Cli) -> Result<Exit> {
         Ok(session)
     };
     match &cli.command {
-        Command::Test(arguments) => {
-            test::run(arguments, &session_with(&arguments.submission.build)?)
-        }
+        Command::Test(arguments) => test::run(
+            arguments,
+            &session_with(&arguments.submission.build)?,
+            Cli::command,
+        ),
         Command::Run(arguments) => run::run(arguments, &session_with(&arguments.submission.build)?),
         Command::Stress(arguments) => {
             stress::run(arguments, &session_with(&arguments.submission.build)?)

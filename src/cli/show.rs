@@ -138,8 +138,5 @@ fn write_page(statement: &Statement<'_>, path: &Path, session: &Session) -> Resu
         session.warn(warning);
     }
     // The user chose the path, so failing to write there is no fault of the judge.
-    atomic::write(path, page.as_bytes()).map_err(|error| Error {
-        fault: Fault::Input,
-        ..error
-    })
+    atomic::write(path, page.as_bytes()).map_err(|error| error.with_fault(Fault::Input))
 }

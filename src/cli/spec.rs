@@ -3,12 +3,12 @@
 use super::exit::Exit;
 use super::session::Session;
 use crate::base::error::{Error, Result, ResultExt};
+use crate::base::files::read_within;
 use crate::infer::{Inference, infer, infer_for_problem};
 use crate::report::{json, terminal};
 use crate::statement::markup::{MAX_STATEMENT_SIZE, Markup};
 use crate::store::archive;
 use clap::Args;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// Read the input spec from a statement, and list what it leaves out
@@ -44,7 +44,7 @@ fn from_file(path: &Path, session: &Session) -> Result<Inference> {
             .help("paste its text into `tribunal spec -`"));
     };
     from_source(
-        &session.finder().decoder.read(path, MAX_STATEMENT_SIZE)?,
+        &session.decoder.read(path, MAX_STATEMENT_SIZE)?,
         markup,
         path,
     )
@@ -52,20 +52,15 @@ fn from_file(path: &Path, session: &Session) -> Result<Inference> {
 
 fn from_stdin(session: &Session) -> Result<Inference> {
     let name = Path::new("the standard input");
-    let mut bytes: Vec<u8> = Vec::new();
-    std::io::stdin()
-        .take(MAX_STATEMENT_SIZE.as_bytes() + 1)
-        .read_to_end(&mut bytes)
-        .reading(name)?;
-    if bytes.len() as u64 > MAX_STATEMENT_SIZE.as_bytes() {
+    let Some(bytes) = read_within(std::io::stdin(), MAX_STATEMENT_SIZE).reading(name)? else {
         return Err(Error::in_file(
             name,
             format!("a statement may have at most {MAX_STATEMENT_SIZE}"),
         )
         .help("paste only the statement"));
-    }
+    };
     from_source(
-        &session.finder().decoder.decode_file(&bytes, name)?.text,
+        &session.decoder.decode_file(&bytes, name)?.text,
         Markup::Text,
         name,
     )

@@ -5,7 +5,7 @@ use super::input_options::{InputOptions, require_inputs};
 use super::options::{ProblemOptions, SubmissionOptions};
 use super::session::Session;
 use super::size_caps::SizeCaps;
-use crate::base::error::{Error, Result, ResultExt};
+use crate::base::error::{Error, Result};
 use crate::base::files::short_path;
 use crate::base::interrupt;
 use crate::base::units::{Size, parse_time};
@@ -19,7 +19,6 @@ use crate::report::model::{StressReport, replay_command};
 use crate::report::{json, terminal};
 use crate::stress::{Budget, Coverage, Finding, SAVED_CASE_PREFIX, Sample, Stress};
 use clap::{Args, value_parser};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -213,9 +212,7 @@ fn read_given_input(name: &Path, problem: &Problem) -> Result<Vec<u8>> {
         let cause = format!("an input to shrink may have at most {LARGEST_GIVEN_INPUT}");
         return Err(Error::in_file(name, cause).help("search for a smaller one without --from"));
     }
-    let mut input: Vec<u8> = Vec::new();
-    data.open()?.read_to_end(&mut input).reading(name)?;
-    Ok(input)
+    data.read_all("the input")
 }
 
 /// The saved input's path. A failure is only a warning, so that the counterexample is still printed.

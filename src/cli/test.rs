@@ -3,10 +3,10 @@
 use super::exit::Exit;
 use super::options::{CaseOptions, ProblemOptions, SubmissionOptions};
 use super::session::Session;
+use super::shared_arguments::shared_arguments;
 use super::watch;
 use crate::base::error::{Error, ErrorKind, Fault, Result, ResultExt};
 use crate::base::files::{real_path_or_given, short_path};
-use crate::base::text::shell_word;
 use crate::base::units::Size;
 use crate::base::verdict::Verdict;
 use crate::build::{Built, Program, Source, related_files};
@@ -17,9 +17,9 @@ use crate::judge::{
     Judge, Judgement, Schedule, StopPolicy, build_submission, invisible_character_warning,
 };
 use crate::problem::{Case, Problem};
-use crate::report::model::TestReport;
+use crate::report::model::{TestReport, as_typed};
 use crate::report::{gradescope, json, terminal};
-use clap::Args;
+use clap::{Args, Command};
 use std::path::{Path, PathBuf};
 
 /// An input of at most this size is not worth shrinking.
@@ -54,9 +54,10 @@ pub struct Arguments {
     problem: ProblemOptions,
 }
 
-pub fn run(arguments: &Arguments, session: &Session) -> Result<Exit> {
+/// `cli` describes all the commands, of which the report may suggest one.
+pub fn run(arguments: &Arguments, session: &Session, cli: fn() -> Command) -> Result<Exit> {
     if !arguments.watch {
-        return judge_once(arguments, session);
+        return judge_once(arguments, session, cli);
     }
     let submission = arguments.submission.submission.as_deref();
     if let Some(path) = submission {
@@ -71,10 +72,12 @@ pub fn run(arguments: &Arguments, session: &Session) -> Result<Exit> {
         ));
         files
     };
-    watch::repeat(session, watched_files, || judge_once(arguments, session))
+    watch::repeat(session, watched_files, || {
+        judge_once(arguments, session, cli)
+    })
 }
 
-fn judge_once(arguments: &Arguments, session: &Session) -> Result<Exit> {
+fn judge_once(arguments: &Arguments, session: &Session, cli: fn() -> Command) -> Result<Exit> {
     if let Some(path) = &arguments.gradescope {
         gradescope::write_unfinished(path)?;
         // Gradescope grades strangers, whose programs never run unconfined unasked.
@@ -116,7 +119,7 @@ fn judge_once(arguments: &Arguments, session: &Session) -> Result<Exit> {
     let text = || {
         let mut text = terminal::test::render(&report, arguments.verbose);
         if let Some(case) = case_to_shrink(&problem, &judgement) {
-            text += &terminal::test::shrink_advice(&shrink_command(arguments, &problem, case));
+            text += &terminal::test::shrink_advice(&shrink_command(cli(), &problem, case));
         }
         text
     };
@@ -204,25 +207,16 @@ fn case_to_shrink<'a>(problem: &'a Problem, judgement: &Judgement) -> Option<&'a
 }
 
 /// The `stress --from` command for `case`, with placeholders for what the problem does not supply.
-fn shrink_command(arguments: &Arguments, problem: &Problem, case: &Case) -> String {
-    let source = arguments.submission.source();
-    let mut command = "tribunal stress".to_owned();
-    if matches!(source, Source::Command(_)) {
-        command += " -c";
-    }
-    command += &format!(" {}", shell_word(&source.label()));
-    if let Some(name) = &arguments.problem.problem {
-        command += &format!(" -p {}", shell_word(&name.to_string_lossy()));
-    }
-    for word in arguments.submission.build.words() {
-        command += &format!(" {}", shell_word(&word));
-    }
+fn shrink_command(cli: Command, problem: &Problem, case: &Case) -> String {
+    // Without the same limits, comparison and language, `stress` would judge by other rules.
+    let arguments = shared_arguments(cli, std::env::args_os(), "stress");
+    let mut command = format!("tribunal stress {}", arguments.join(" "));
     // A bundled problem's files lie in the cache, so its case is better given by name.
     let input = match case.input.path() {
         Some(path) if !problem.is_bundled => short_path(path),
         _ => case.name.clone(),
     };
-    command += &format!(" --from {}", shell_word(&input));
+    command += &format!(" --from {}", as_typed(input));
     if problem.reference.is_none() {
         command += " --reference PROGRAM";
     }

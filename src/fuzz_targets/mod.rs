@@ -9,34 +9,55 @@ use crate::{compare, formats, infer, report, spec};
 use std::fs;
 use std::path::Path;
 
-const TARGETS: &[(&str, &[Round])] = &[
-    ("class", &[intake::fuzz::names, intake::fuzz::classes]),
-    ("markup", &[report::fuzz::statements]),
-    (
-        "output",
-        &[compare::fuzz::comparisons, compare::fuzz::standard_checkers],
-    ),
-    (
-        "package",
-        &[
-            formats::fuzz::folders,
-            formats::fuzz::zips,
-            formats::fuzz::file_names,
-        ],
-    ),
-    (
-        "settings",
-        &[
-            settings::assignments,
-            settings::configurations,
-            settings::requests,
-            settings::units,
-        ],
-    ),
-    ("source", &[sources::sources]),
-    ("spec", &[spec::fuzz::specs, spec::fuzz::inputs]),
-    ("statement", &[infer::fuzz::statements]),
-];
+/// Lists each target's rounds once, for `cargo fuzz` and as seeded unit tests. A line has the test's
+/// name, how many rounds the test makes, and the round.
+macro_rules! targets {
+    ($($target:literal { $($test:ident: $count:literal, $round:path;)+ })+) => {
+        const TARGETS: &[(&str, &[Round])] = &[$(($target, &[$($round),+])),+];
+
+        $($(
+            #[test]
+            fn $test() {
+                tests::on_main_stack(|| crate::base::fuzz::run($count, $round));
+            }
+        )+)+
+    };
+}
+
+targets! {
+    "class" {
+        submission_names: 2000, intake::fuzz::names;
+        classes: 400, intake::fuzz::classes;
+    }
+    "markup" {
+        markup: 400, report::fuzz::statements;
+    }
+    "output" {
+        comparisons: 5000, compare::fuzz::comparisons;
+        standard_checkers: 5000, compare::fuzz::standard_checkers;
+    }
+    "package" {
+        packages: 900, formats::fuzz::folders;
+        zips: 300, formats::fuzz::zips;
+        case_names: 3000, formats::fuzz::file_names;
+    }
+    "settings" {
+        assignments: 300, settings::assignments;
+        configurations: 100, settings::configurations;
+        requests: 500, settings::requests;
+        units: 3000, settings::units;
+    }
+    "source" {
+        source_code: 500, sources::sources;
+    }
+    "spec" {
+        specs: 500, spec::fuzz::specs;
+        inputs: 3000, spec::fuzz::inputs;
+    }
+    "statement" {
+        statements: 200, infer::fuzz::statements;
+    }
+}
 
 /// Panics if `data` makes one of the target's parsers break a promise.
 pub fn run(target: &str, data: &[u8]) {
@@ -62,42 +83,13 @@ fn rounds_of(target: &str) -> &'static [Round] {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::fuzz;
     use std::thread;
 
     /// Files are read on the main thread. In a debug build, the deepest YAML that is allowed needs
     /// more than the 2 MiB of a test's thread.
-    fn on_main_stack(work: impl FnOnce() + Send + 'static) {
+    pub fn on_main_stack(work: impl FnOnce() + Send + 'static) {
         let thread = thread::Builder::new().stack_size(8 << 20).spawn(work);
         thread.unwrap().join().unwrap();
-    }
-
-    macro_rules! seeded {
-        ($($name:ident: $count:expr, $round:expr;)*) => {$(
-            #[test]
-            fn $name() {
-                on_main_stack(|| fuzz::run($count, $round));
-            }
-        )*};
-    }
-
-    seeded! {
-        submission_names: 2000, intake::fuzz::names;
-        classes: 400, intake::fuzz::classes;
-        markup: 400, report::fuzz::statements;
-        comparisons: 5000, compare::fuzz::comparisons;
-        standard_checkers: 5000, compare::fuzz::standard_checkers;
-        packages: 900, formats::fuzz::folders;
-        zips: 300, formats::fuzz::zips;
-        case_names: 3000, formats::fuzz::file_names;
-        assignments: 300, settings::assignments;
-        configurations: 100, settings::configurations;
-        requests: 500, settings::requests;
-        units: 3000, settings::units;
-        source_code: 500, sources::sources;
-        specs: 500, spec::fuzz::specs;
-        inputs: 3000, spec::fuzz::inputs;
-        statements: 200, infer::fuzz::statements;
     }
 
     #[test]

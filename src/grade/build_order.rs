@@ -12,7 +12,7 @@ const FEWEST_TO_PRECOMPILE: usize = 4;
 pub struct BuildOrder {
     /// The attempts' places in the batch, in the order of judging.
     pub indices: Vec<usize>,
-    /// Whether the first of them should precompile the header.
+    /// Whether the header should be precompiled at once, which falls to the first of them.
     pub precompiles: bool,
 }
 

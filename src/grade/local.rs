@@ -28,6 +28,8 @@ struct LocalBatch<'a> {
     /// By a program's digest and a problem's index. Identical programs take turns under the lock,
     /// so that the second finds the first one's results in the store.
     program_locks: Mutex<HashMap<(Digest, usize), ProgramLock>>,
+    /// Whether enough of the attempts in hand include a header to repay precompiling it at once.
+    precompiles_now: bool,
 }
 
 type ProgramLock = Arc<Mutex<()>>;
@@ -56,6 +58,7 @@ impl Backend for ThisMachine {
             judges,
             cases,
             program_locks: Mutex::default(),
+            precompiles_now: false,
         }))
     }
 }
@@ -64,13 +67,13 @@ impl Batch for LocalBatch<'_> {
     fn judge(&mut self, attempts: &[&Attempt]) -> Result<Vec<AttemptResult>> {
         let run = self.spec.run;
         let order = BuildOrder::of(attempts, &run.context.config.languages);
+        self.precompiles_now = order.precompiles;
         let mut results = parallel::map(&order.indices, run.jobs, |(), &index| {
             let attempt = attempts[index];
             interrupt::check()?;
             run.context
                 .status(&run.intake.contestants[attempt.contestant].name);
-            let result =
-                self.judge_with_retry(attempt, order.precompiles && index == order.indices[0])?;
+            let result = self.judge_with_retry(attempt)?;
             run.context.step();
             Ok((index, result.compacted().judged_by(&run.context, None)))
         })?;
@@ -82,9 +85,8 @@ impl Batch for LocalBatch<'_> {
 impl LocalBatch<'_> {
     /// An error such as a build deleted from the cache or a killed sandbox is gone once everything
     /// has been built and started again. The runs so far are in the store, so that costs little.
-    fn judge_with_retry(&self, attempt: &Attempt, precompiles_now: bool) -> Result<AttemptResult> {
-        let first =
-            self.build_and_judge(&self.judges[attempt.problem], attempt, precompiles_now)?;
+    fn judge_with_retry(&self, attempt: &Attempt) -> Result<AttemptResult> {
+        let first = self.build_and_judge(&self.judges[attempt.problem], attempt)?;
         let judgement = &first.judgement;
         let has_ended_in_error =
             judgement.verdict == Verdict::JudgeError && judgement.diagnostics.is_some();
@@ -93,23 +95,18 @@ impl LocalBatch<'_> {
         }
         let problem = &self.spec.problems[attempt.problem];
         match Judge::new(self.spec.context_for_cases, problem) {
-            Ok(judge) => self.build_and_judge(&judge, attempt, precompiles_now),
+            Ok(judge) => self.build_and_judge(&judge, attempt),
             Err(error) => AttemptResult::judge_error(&problem.plan, error),
         }
     }
 
-    fn build_and_judge(
-        &self,
-        judge: &Judge<'_>,
-        attempt: &Attempt,
-        precompiles_now: bool,
-    ) -> Result<AttemptResult> {
+    fn build_and_judge(&self, judge: &Judge<'_>, attempt: &Attempt) -> Result<AttemptResult> {
         let problem = &self.spec.problems[attempt.problem];
         match build_attempt(
             &self.spec.context_for_cases,
             problem,
             attempt,
-            precompiles_now,
+            self.precompiles_now,
         ) {
             Ok(Prepared::Ready(program)) => self.judge_program(judge, attempt.problem, &program),
             Ok(Prepared::CompileError(diagnostics)) => {

@@ -10,6 +10,7 @@ use super::retry::{Heap, Retry, RetryFacts, retry_for};
 use super::setup::Judge;
 use super::submission_sandbox::{SubmissionSandbox, uses_files};
 use crate::base::error::{Result, ResultExt};
+use crate::base::files::read_start;
 use crate::base::units::Size;
 use crate::base::verdict::Verdict;
 use crate::build::{Program, Runner, WarmRunner};
@@ -377,10 +378,7 @@ fn as_answer(output: &mut Output) -> Result<TrustedOutput> {
 
 /// As much of an output or an answer as a hint looks at.
 fn start_of(reader: impl Read) -> std::io::Result<String> {
-    let mut bytes: Vec<u8> = Vec::new();
-    reader
-        .take(Size::kib(4).as_bytes())
-        .read_to_end(&mut bytes)?;
+    let bytes = read_start(reader, Size::kib(4))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 

@@ -8,14 +8,14 @@ use super::protocol::{self, CheckerExit};
 use super::scratch::{open_written_file, place_file, place_folder};
 use crate::base::data::Data;
 use crate::base::error::{Result, ResultExt};
-use crate::base::files::stays_within;
+use crate::base::files::{read_within, stays_within};
 use crate::base::units::Size;
 use crate::build::{Program, Runner, write_into_scratch};
 use crate::compare::Output;
 use crate::problem::{Case, JudgingPlan, Protocol};
 use crate::sandbox::{self, Excerpt, Input, InteractiveRun, Outcome, Peer};
 use regex_lite::Regex;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -345,13 +345,10 @@ impl<'a> CheckerSession<'a> {
             return Ok(None);
         };
         let action = format!("read what the {} wrote", self.checker.helper.role.name());
-        let mut bytes: Vec<u8> = Vec::new();
-        file.take(LARGEST_WRITTEN_FILE.as_bytes() + 1)
-            .read_to_end(&mut bytes)
+        let bytes = read_within(file, LARGEST_WRITTEN_FILE)
+            .trying(&action)?
+            .ok_or_else(|| format!("it is larger than {LARGEST_WRITTEN_FILE}"))
             .trying(&action)?;
-        if Size::bytes(bytes.len() as u64) > LARGEST_WRITTEN_FILE {
-            return Err(format!("it is larger than {LARGEST_WRITTEN_FILE}")).trying(&action);
-        }
         Ok(Some(Data::Bytes(bytes.into())))
     }
 }

@@ -8,13 +8,13 @@ use super::comparison;
 use super::pass::PassResult;
 use crate::base::data::Data;
 use crate::base::error::{Result, ResultExt};
+use crate::base::files::read_start;
 use crate::base::text::printable;
 use crate::base::units::Size;
 use crate::base::verdict::Verdict;
 use crate::build::Runner;
 use crate::context::Context;
 use crate::problem::Case;
-use std::io::Read;
 
 /// One case is not enough, since any output may be right on a case such as `n = 0`.
 const MOST_PROBED_CASES: usize = 5;
@@ -125,9 +125,7 @@ fn reactions_on(
 
 /// The answer with each digit and letter replaced by another, so that it still parses.
 fn altered(answer: &Data) -> Result<Vec<u8>> {
-    let mut bytes: Vec<u8> = Vec::new();
-    let mut start = answer.open()?.take(ALTERED_LENGTH.as_bytes());
-    start.read_to_end(&mut bytes).trying("read the answer")?;
+    let mut bytes = read_start(answer.open()?, ALTERED_LENGTH).trying("read the answer")?;
     for byte in &mut bytes {
         *byte = match *byte {
             b'9' => b'1',

@@ -1,14 +1,15 @@
 //! Says when a failed case may be the fault of how its text was decoded, not of the submission.
 
-use crate::base::data::Data;
 use crate::base::encoding::{Encoding, UNMARKED_UTF16_HELP};
 use crate::base::error::{Result, ResultExt};
+use crate::base::files::read_start;
+use crate::base::units::Size;
 use crate::compare::Output;
 use crate::problem::Case;
 use std::io::Read;
 
 /// How much of an input, an answer or an output is looked at.
-const EXAMINED_BYTES: u64 = 1 << 20;
+const EXAMINED: Size = Size::mib(1);
 
 /// A remark for the failed case's message, if one of its files or the submission's source was read
 /// in a guessed encoding. `source_guess` is the guess for the source.
@@ -33,7 +34,7 @@ pub fn encoding_doubt(
                 doubt(name, guess) + "; --keep-bytes leaves it as it is",
             ));
         }
-        if file.was_taken_as_binary() && start_of(file)?.contains(&0) {
+        if file.was_taken_as_binary() && start_of(file.open()?)?.contains(&0) {
             return Ok(Some(format!(
                 "the {name} holds NUL bytes and was taken as binary: {UNMARKED_UTF16_HELP}"
             )));
@@ -43,9 +44,9 @@ pub fn encoding_doubt(
         return Ok(None);
     };
     // Where all data is ASCII, the guess can only have touched the source's comments.
-    let mut is_all_ascii = read_start(output.open()?)?.is_ascii();
+    let mut is_all_ascii = start_of(output.open()?)?.is_ascii();
     for (_, file) in files {
-        is_all_ascii &= start_of(file)?.is_ascii();
+        is_all_ascii &= start_of(file.open()?)?.is_ascii();
     }
     Ok(if is_all_ascii {
         None
@@ -54,15 +55,6 @@ pub fn encoding_doubt(
     })
 }
 
-fn start_of(file: &Data) -> Result<Vec<u8>> {
-    read_start(file.open()?)
-}
-
-fn read_start(reader: impl Read) -> Result<Vec<u8>> {
-    let mut start: Vec<u8> = Vec::new();
-    reader
-        .take(EXAMINED_BYTES)
-        .read_to_end(&mut start)
-        .trying("read a failed case")?;
-    Ok(start)
+fn start_of(reader: impl Read) -> Result<Vec<u8>> {
+    read_start(reader, EXAMINED).trying("read a failed case")
 }

@@ -174,7 +174,7 @@ impl CaseRun<'_, '_> {
         let result = match &mut self.checker {
             OutputCheck::Open(session) => {
                 let result = session.check(&pass.input, &mut pass.output)?;
-                // After an interactor, which has had its say, a checker may well accept anything.
+                // Where an interactor has already judged the dialogue, a checker may well accept anything.
                 let rests_on_exit_code_0 = result.verdict == Verdict::Accepted
                     && matches!(session.protocol, Protocol::Testlib | Protocol::Oj)
                     && !pass.output.is_identical

@@ -1,8 +1,10 @@
 //! What a checker or an interactor means by its exit status, under each protocol.
 
+use crate::base::files::read_start;
+use crate::base::units::Size;
 use crate::problem::Protocol;
 use crate::sandbox::ExitStatus;
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 
 const ICPC_ACCEPTED: ExitStatus = ExitStatus::Exited(42);
 const ICPC_REJECTED: ExitStatus = ExitStatus::Exited(43);
@@ -37,7 +39,7 @@ const CRASH_REPORTS: &[&str] = &[
     "Node.js v",
 ];
 /// How much of a submission's output is searched for text that the checker may have quoted.
-const QUOTABLE_BYTES: u64 = 1 << 20;
+const QUOTABLE_LENGTH: Size = Size::mib(1);
 
 /// What a checker's or an interactor's exit says of the submission's output.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -165,8 +167,7 @@ pub fn without_quoted_output(stderr: &str, output: impl BufRead) -> io::Result<S
     if markers.is_empty() {
         return Ok(stderr.to_owned());
     }
-    let mut start: Vec<u8> = Vec::new();
-    output.take(QUOTABLE_BYTES).read_to_end(&mut start)?;
+    let start = read_start(output, QUOTABLE_LENGTH)?;
     markers.retain(|marker| memchr::memmem::find(&start, marker.as_bytes()).is_some());
     let is_own = |line: &&str| !markers.iter().any(|marker| line.starts_with(marker));
     Ok(stderr.split_inclusive('\n').filter(is_own).collect())
@@ -275,7 +276,7 @@ mod tests {
     }
 
     #[test]
-    fn an_output_cannot_put_words_into_the_checkers_mouth() {
+    fn a_quoted_output_is_not_taken_for_the_checkers_own_report() {
         let stderr = "unexpected:\npanic: x\n";
         assert_eq!(
             without_quoted_output(stderr, &b"panic: x"[..]).unwrap(),

@@ -89,7 +89,7 @@ impl Judge<'_> {
         let cases = &self.plan.cases;
         let reruns = RerunPolicy::new(schedule.jobs.min(cases.len()) > 1 || cache.is_under_load());
         let duplicates = earlier_duplicates(self.plan);
-        let progress = Mutex::new(Progress::new(
+        let so_far = Mutex::new(ResultsSoFar::new(
             self.plan,
             schedule.stop,
             failures_with_details,
@@ -99,9 +99,9 @@ impl Judge<'_> {
             cases.len(),
             schedule.jobs,
             |runner: &mut Option<CaseRunner<'_>>, index| {
-                if lock(&progress).skips.is_needed(index) {
+                if lock(&so_far).skips.is_needed(index) {
                     self.context.status(&cases[index].name);
-                    let of_duplicate = || lock(&progress).result_of_any(duplicates.get(index)?);
+                    let of_duplicate = || lock(&so_far).result_of_any(duplicates.get(index)?);
                     let result = match cache.get(index).or_else(of_duplicate) {
                         Some(known) => known,
                         None => {
@@ -110,7 +110,7 @@ impl Judge<'_> {
                             cache.run_and_keep(index, &mut || run_case(runner, index, &reruns))?
                         }
                     };
-                    lock(&progress).record(index, result);
+                    lock(&so_far).record(index, result);
                 }
                 self.context.step();
                 Ok(())
@@ -118,7 +118,7 @@ impl Judge<'_> {
         )?;
 
         // Another core may have run a case that one core would have skipped, which must not show.
-        let mut results = std::mem::take(&mut lock(&progress).results);
+        let mut results = std::mem::take(&mut lock(&so_far).results);
         let mut skips = SkipTracker::new(self.plan, schedule.stop);
         for (index, result) in results.iter_mut().enumerate() {
             if !skips.is_needed(index) {
@@ -184,7 +184,7 @@ fn run_case(runner: &mut CaseRunner<'_>, index: usize, reruns: &RerunPolicy) -> 
 }
 
 /// The results so far, which the threads share.
-struct Progress<'a> {
+struct ResultsSoFar<'a> {
     /// One for each case; skipped until it has been run.
     results: Vec<CaseResult>,
     /// The indices of the cases that still have their failure details.
@@ -196,7 +196,7 @@ struct Progress<'a> {
     skips: SkipTracker<'a>,
 }
 
-impl<'a> Progress<'a> {
+impl<'a> ResultsSoFar<'a> {
     fn new(plan: &'a JudgingPlan, stop: StopPolicy, failures_with_details: usize) -> Self {
         Self {
             failures_with_details,

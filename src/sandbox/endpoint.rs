@@ -2,15 +2,15 @@
 
 use super::channel::{Reply, Request};
 use super::excerpt::Excerpt;
+use super::input::stdin_pipe;
 use super::output::{OutputPipe, OutputReader};
 use super::run::{Command, Limits, Outcome};
 use super::supervisor::Sandbox;
 use rustix::event::{PollFd, PollFlags};
-use rustix::fs::{Mode, OFlags, fchmod, fcntl_setfl};
+use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::{Errno, ioctl_fionread};
-use rustix::pipe::{PipeFlags, pipe_with};
 use std::collections::VecDeque;
-use std::io;
+use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{AsFd, OwnedFd};
 
 /// Once this much input is queued for one program, the other's stdout is not read, so that the
@@ -22,10 +22,10 @@ const MAX_QUEUED_BYTES: usize = 32 << 20;
 pub struct Endpoint<'a> {
     sandbox: &'a mut Sandbox,
     /// The write end of the program's stdin; `None` once it has been closed to signal EOF.
-    stdin: Option<OwnedFd>,
+    stdin: Option<PipeWriter>,
     /// A copy of the program's end of its stdin. While it is open, writing cannot raise SIGPIPE,
     /// and `FIONREAD` on it tells how much the program has not read yet.
-    stdin_read_end: OwnedFd,
+    stdin_read_end: PipeReader,
     /// Input that has not fitted into the stdin pipe yet.
     queued_input: VecDeque<u8>,
     /// The read end of the program's stdout; `None` after EOF.
@@ -69,11 +69,8 @@ impl<'a> Endpoint<'a> {
         limits: &Limits,
         stderr: &'a mut Excerpt,
     ) -> io::Result<Self> {
-        let (stdin_read_end, stdin) = pipe_with(PipeFlags::CLOEXEC)?;
+        let (stdin_read_end, stdin) = stdin_pipe()?;
         fcntl_setfl(&stdin, OFlags::NONBLOCK)?;
-        // Opening /dev/stdin reopens the pipe and checks its mode, and the program may run under
-        // another uid than the pipe's owner.
-        fchmod(&stdin_read_end, Mode::from_raw_mode(0o644))?;
         let stdout = OutputPipe::open()?;
         let stderr = OutputReader::open_unlimited(stderr)?;
         let stdio = [

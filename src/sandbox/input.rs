@@ -6,7 +6,7 @@
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{MemfdFlags, Mode, SealFlags, fchmod, fcntl_add_seals, memfd_create};
 use std::fs::File;
-use std::io::{self, PipeWriter, Read, Seek};
+use std::io::{self, PipeReader, PipeWriter, Read, Seek};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant};
 
@@ -39,10 +39,7 @@ impl Input {
 
     /// An input that the caller writes while the program runs, through the end that is returned.
     pub fn pipe() -> io::Result<(Self, PipeWriter)> {
-        let (read_end, write_end) = io::pipe()?;
-        // Opening /dev/stdin reopens the pipe and checks its mode, and the program may run under
-        // another uid than the pipe's owner.
-        fchmod(&read_end, Mode::from_raw_mode(0o644))?;
+        let (read_end, write_end) = stdin_pipe()?;
         let file = File::from(OwnedFd::from(read_end));
         Ok((
             Self {
@@ -67,6 +64,15 @@ impl Input {
         }
         Ok(self.file.as_fd())
     }
+}
+
+/// A pipe whose read end can be a program's stdin.
+pub(super) fn stdin_pipe() -> io::Result<(PipeReader, PipeWriter)> {
+    let (read_end, write_end) = io::pipe()?;
+    // Opening /dev/stdin reopens the pipe and checks its mode, and the program may run under
+    // another uid than the pipe's owner.
+    fchmod(&read_end, Mode::from_raw_mode(0o644))?;
+    Ok((read_end, write_end))
 }
 
 /// A wall limit that starts only when the input has ended.

@@ -3,7 +3,7 @@
 use super::endpoint::Endpoint;
 use super::excerpt::Excerpt;
 use super::relay::{Relay, RelayResult, RelayRules};
-use super::run::{Command, Limits, Outcome};
+use super::run::{Command, Limits, Outcome, UNLIMITED_TIME};
 use super::supervisor::{FinishedRun, Sandbox};
 use super::transcript::Transcript;
 use crate::base::error::Result;
@@ -11,10 +11,6 @@ use crate::base::interrupt;
 use rustix::time::{ClockId, clock_gettime};
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
-
-/// The wall limit that the interactor's init is given, which must outlast any submission. The relay
-/// enforces the interactor's real wall limit, counted from the submission's exit.
-const UNLIMITED_WALL: Duration = Duration::from_secs(30 * 86_400);
 
 /// One of the two programs of an interactive run, and the sandbox to run it in.
 pub struct Peer<'a> {
@@ -57,7 +53,8 @@ pub fn run_interactive(
         output_limit: submission.limits.output,
         lets_submission_finish,
     };
-    interactor.limits.wall = UNLIMITED_WALL;
+    // The relay enforces the interactor's wall limit, counted from the submission's exit.
+    interactor.limits.wall = UNLIMITED_TIME;
     let cpu_before = thread_cpu_time();
 
     let start_and_relay = || -> io::Result<RelayResult> {

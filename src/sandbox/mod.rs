@@ -37,8 +37,7 @@
 //!
 //! A [`ForkServer`] is one long run that takes requests of its own, and forks for each.
 //!
-//! All `unsafe` and all Linux-only code lives in this module, and none of it knows what a right
-//! answer is.
+//! Nothing in this module knows what a right answer is.
 #![allow(unsafe_code)]
 
 mod cgroup;

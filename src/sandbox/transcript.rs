@@ -14,7 +14,6 @@ const MAX_LINE_BYTES: usize = 110;
 
 /// Which program of an interactive run printed a line.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
 pub enum Speaker {
     /// The submission.
     #[serde(rename = "Program")]

@@ -18,7 +18,7 @@ const LARGEST_INPUT: Size = Size::mib(32);
 
 /// What a spec makes of some cases.
 #[derive(Default)]
-struct Reading {
+struct Measured {
     extents: Extents,
     refusals: Vec<String>,
     too_large: usize,
@@ -28,7 +28,7 @@ struct Reading {
 pub fn inspect(problem: &Problem, spec: &Spec, findings: &mut Findings, jobs: usize) -> Result<()> {
     let is_validator = problem.validates_with_spec();
     findings.validated |= is_validator;
-    let Reading {
+    let Measured {
         extents,
         mut refusals,
         too_large,
@@ -121,11 +121,11 @@ fn inspect_subtasks(
     Ok(())
 }
 
-fn read(spec: &Spec, cases: &[&Case], jobs: usize) -> Result<Reading> {
+fn read(spec: &Spec, cases: &[&Case], jobs: usize) -> Result<Measured> {
     let measured = parallel::map(cases, jobs, |(), case| {
         Ok(spec.measure_extents(case.input.open()?, &case.name))
     })?;
-    let mut reading = Reading::default();
+    let mut reading = Measured::default();
     for extents in measured {
         match extents {
             Ok(extents) => reading.extents.merge(extents),

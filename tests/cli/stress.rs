@@ -289,3 +289,18 @@ fn bugs_that_need_a_value_beside_the_modulus_are_found() {
         Workspace::new().run(&line).exits(1).says("99824435");
     }
 }
+
+#[test]
+fn the_command_that_test_suggests_judges_by_the_same_rules() {
+    needs!("bash");
+    let workspace = Workspace::with_case("7 7 7 7 7 7 7 9\n", "YES\n");
+    workspace
+        .write("my try", "grep -q 9 && echo no || echo yes")
+        .write("right.sh", "echo YES");
+    let tested = workspace.run("test 'my try' --lang bash --fail-fast --ignore-case -t 5 -j 1");
+    let suggested = "stress 'my try' --lang bash --ignore-case -t 5 -j 1 --from ./test/1.in";
+    tested.exits(1).says(&format!("tribunal {suggested} "));
+    let spec = "--spec 'A[8]; where 0 <= A <= 9'";
+    let shrunk = workspace.json(&format!("{suggested} --reference right.sh {spec}"));
+    assert_eq!(shrunk["actual"], "no\n", "{shrunk}");
+}

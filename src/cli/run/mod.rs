@@ -24,7 +24,7 @@ use crate::sandbox::Input;
 use clap::Args;
 use passthrough::Passthrough;
 use std::fs::File;
-use std::io::{self};
+use std::io;
 use std::path::{Path, PathBuf};
 use stdin::StandardInput;
 

@@ -6,6 +6,7 @@
 
 use crate::base::data::Data;
 use crate::base::error::{Error, Result, ResultExt};
+use crate::base::files::read_within;
 use crate::base::interrupt;
 use crate::base::parallel::lock;
 use crate::base::units::Size;
@@ -113,15 +114,8 @@ impl StandardInput {
 
 /// All that `reader` gives, which is the file at `path`.
 pub fn read_to_end(reader: impl Read, path: &Path) -> Result<Data> {
-    let mut bytes: Vec<u8> = Vec::new();
-    reader
-        .take(MAX_KEPT.as_bytes() + 1)
-        .read_to_end(&mut bytes)
-        .reading(path)?;
-    if is_too_large(&bytes) {
-        return Err(too_large());
-    }
-    Ok(Data::Bytes(bytes.into()))
+    let bytes = read_within(reader, MAX_KEPT).reading(path)?;
+    Ok(Data::Bytes(bytes.ok_or_else(too_large)?.into()))
 }
 
 /// Whether standard input has something to read, or has ended, within a short wait.

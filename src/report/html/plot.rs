@@ -34,7 +34,7 @@ pub struct PlotPoint {
     pub position: f64,
     /// The low end of the whisker, the point itself, and the high end.
     pub times_ms: [f64; 3],
-    pub mark: Mark,
+    pub marker: Marker,
     /// The CSS class that gives it its colour.
     pub class: &'static str,
     pub tooltip: String,
@@ -42,7 +42,7 @@ pub struct PlotPoint {
 
 /// How a point's time is known, which decides how it is drawn.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Mark {
+pub enum Marker {
     /// A dot.
     Measured,
     /// A triangle that points up, since the true time is longer.
@@ -51,13 +51,13 @@ pub enum Mark {
     Predicted,
 }
 
-impl Mark {
+impl Marker {
     /// The character that stands for it in a legend.
     pub fn symbol(self) -> &'static str {
         match self {
-            Mark::Measured => "●",
-            Mark::Stopped => "▲",
-            Mark::Predicted => "○",
+            Marker::Measured => "●",
+            Marker::Stopped => "▲",
+            Marker::Predicted => "○",
         }
     }
 }
@@ -132,11 +132,11 @@ impl PlotPoint {
             g class=(self.class) {
                 title { (self.tooltip) }
                 @if low != high { line.whisker x1=(x) x2=(x) y1=(low) y2=(high) {} }
-                @match self.mark {
-                    Mark::Measured => circle.dot cx=(x) cy=(middle) r="3.5" {},
-                    Mark::Predicted => circle.hollow cx=(x) cy=(middle) r="3.5" {},
+                @match self.marker {
+                    Marker::Measured => circle.dot cx=(x) cy=(middle) r="3.5" {},
+                    Marker::Predicted => circle.hollow cx=(x) cy=(middle) r="3.5" {},
                     // A path cannot take a percentage, but a nested drawing can.
-                    Mark::Stopped => svg x=(x) y=(middle) { path.dot d="M0 -7L6 4H-6Z" {} },
+                    Marker::Stopped => svg x=(x) y=(middle) { path.dot d="M0 -7L6 4H-6Z" {} },
                 }
             }
         }

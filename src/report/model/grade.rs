@@ -89,10 +89,8 @@ pub fn deciding_case<'a>(book: &'a Gradebook<'_>, row: &'a Row<'_>) -> Option<Ju
 /// The cases that a row failed, in their order.
 pub fn failed_cases<'a>(book: &'a Gradebook<'_>, row: &'a Row<'_>) -> Vec<JudgedCase<'a>> {
     let all = (0..row.judgement.cases.len()).map(|index| JudgedCase::at(index, book, row));
-    all.filter(|judged| {
-        judged.result.verdict.is_failure() || judged.result.verdict == Verdict::JudgeError
-    })
-    .collect()
+    all.filter(|judged| judged.result.verdict.is_failure())
+        .collect()
 }
 
 impl<'a> JudgedCase<'a> {

@@ -1,8 +1,8 @@
 //! Explains one failed case: its input, the diff or the transcript, and the program's stderr.
 
 use super::excerpt::{self, INDENT, MAX_LINE_LENGTH, heading, numbered_lines, omitted_lines};
+use super::fit::prose;
 use super::style::{self, DIM, NOTE, paint, without_colours};
-use super::window::prose;
 use super::{diagnostics, diff};
 use crate::base::text::{clipped, printable, printable_lines};
 use crate::base::units::counted;
@@ -19,10 +19,10 @@ const MAX_STDERR_LINE_LENGTH: usize = 400;
 /// and the sanitizer two more.
 const LINES_BEFORE_ABORT_REPORT: usize = 4;
 
-/// Where an explanation is shown. A file's lines must not depend on the window that it was written from.
+/// Where an explanation is shown. A file's lines must not depend on the width of the terminal that it was written from.
 #[derive(Clone, Copy)]
 pub enum Medium {
-    Window,
+    Terminal,
     File,
 }
 
@@ -49,8 +49,8 @@ fn input(details: &FailureDetails, path: Option<&str>) -> String {
 /// The part of [`details`] that a person who has watched the run has not seen.
 pub fn test_line_and_hint(details: &FailureDetails) -> String {
     match details.failing_test {
-        Some(_) => input(details, None) + &line_and_hint(details, Medium::Window),
-        None => line_and_hint(details, Medium::Window),
+        Some(_) => input(details, None) + &line_and_hint(details, Medium::Terminal),
+        None => line_and_hint(details, Medium::Terminal),
     }
 }
 
@@ -90,7 +90,7 @@ fn line_and_hint(details: &FailureDetails, medium: Medium) -> String {
     if let Some(hint) = &details.hint {
         let line = format!("  {} {hint}\n", paint(NOTE.bold(), "hint:"));
         text += &match medium {
-            Medium::Window => prose(&line),
+            Medium::Terminal => prose(&line),
             Medium::File => line,
         };
     }

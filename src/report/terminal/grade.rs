@@ -1,9 +1,9 @@
 //! The result of `tribunal grade`: the standings, and what needs the teacher's attention.
 
+use super::fit::{self, prose};
 use super::style::{self, BOLD, CAUTION, DIM, dot_separated, paint};
 use super::table::Align::{Left, Right};
 use super::table::Table;
-use super::window::{self, prose};
 use crate::base::files::short_path;
 use crate::base::text::{clipped, printable};
 use crate::base::units::counted;
@@ -181,7 +181,7 @@ fn standings(book: &Gradebook<'_>, limits: ListLimits) -> String {
         table.add_row(cells);
     }
     let rank_and_name = 2;
-    let parts = table.split_to_fit(rank_and_name, window::width());
+    let parts = table.split_to_fit(rank_and_name, fit::max_width());
     let parts: Vec<String> = parts.iter().map(Table::render).collect();
     parts.join("\n") + &omitted_entries(standings.len(), limits.standings)
 }

@@ -10,6 +10,7 @@ pub mod doctor;
 pub mod error;
 pub mod excerpt;
 pub mod failure;
+mod fit;
 pub mod generate;
 pub mod grade;
 pub mod groups;
@@ -25,7 +26,5 @@ mod table;
 pub mod test;
 pub mod time;
 pub mod verify;
-mod window;
 #[cfg(feature = "cluster")]
 pub mod worker;
-mod wrap;

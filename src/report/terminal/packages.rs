@@ -1,18 +1,18 @@
 //! The results of the commands that write a problem: `new`, `export` and `import`.
 
 use crate::base::files::short_path;
-use crate::base::text::{clipped, printable, shell_word};
+use crate::base::text::{clipped, printable};
 use crate::base::units::counted;
 use crate::formats::cph::Task;
 use crate::import::Saved;
 use crate::problem::Problem;
+use crate::report::model::as_typed;
 use std::path::Path;
 
 const MAX_TITLE_LENGTH: usize = 100;
 
 /// The commands to try on a new package, whose template has a wrong solution at `wrong_solution`.
 pub fn created(folder: &Path, wrong_solution: &Path) -> String {
-    let as_typed = |path: &Path| printable(shell_word(&path.to_string_lossy()));
     let problem = as_typed(folder);
     let wrong_solution = as_typed(wrong_solution);
     format!(

@@ -1,7 +1,7 @@
 //! Shows the jobs' events on stderr: a bar if that is a terminal, notes and warnings always.
 
+use super::fit::prose_within;
 use super::style::{CAUTION, NOTE, paint};
-use super::wrap::wrapped;
 use crate::base::events::Event;
 use crate::base::parallel::lock;
 use crate::base::text::{printable, printable_lines};
@@ -82,16 +82,10 @@ impl Progress {
 
     /// Prints a message above the bar, unless it has been printed before.
     fn print_once(&self, label_style: Style, label: &str, message: &str) {
-        // A terminal would break the line within a word.
-        let indent = label.len() + 1;
-        let text = match console::Term::stderr().size_checked() {
-            Some((_rows, columns)) if usize::from(columns) > 2 * indent => {
-                wrapped(message, Style::new(), usize::from(columns) - indent)
-                    .join(&format!("\n{:indent$}", ""))
-            }
-            _ => printable(message).to_string(),
-        };
-        let line = format!("{} {text}", paint(label_style.bold(), label));
+        let size = console::Term::stderr().size_checked();
+        let max_width = size.map_or(usize::MAX, |(_rows, columns)| columns.into());
+        let label = paint(label_style.bold(), label);
+        let line = prose_within(&format!("{label} {}", printable(message)), max_width);
         let is_new = lock(&self.printed).insert(line.clone());
         if is_new {
             self.print_above_bar(&line);

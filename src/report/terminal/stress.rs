@@ -1,8 +1,8 @@
 //! The result of `tribunal stress`.
 
 use super::failure;
+use super::fit::prose;
 use super::style::{self, BOLD, CAUTION, DIM, GOOD, dot_separated, paint};
-use super::window::prose;
 use crate::base::text::printable;
 use crate::base::units::{counted, show_time};
 use crate::report::model::StressReport;
@@ -41,7 +41,7 @@ fn counterexample(report: &StressReport<'_>, finding: &Finding) -> String {
         result.message
     ));
     if let Some(details) = &result.details {
-        text += &failure::details(details, report.saved.as_deref(), failure::Medium::Window);
+        text += &failure::details(details, report.saved.as_deref(), failure::Medium::Terminal);
     }
     text += &doubts_about_validity(report.unchecked_rules);
 

@@ -7,6 +7,7 @@
 use crate::sandbox::entropy::random_u64;
 use libc::c_long;
 use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd};
 
 /// The secret by which the seccomp filter recognises init's own system calls.
 #[derive(Clone, Copy)]
@@ -39,5 +40,21 @@ impl FilterBypass {
         } else {
             Ok(result)
         }
+    }
+
+    /// Makes the ioctl(2) `request` on `fd`.
+    ///
+    /// # Safety
+    /// `T` must be the type that `request` reads or fills.
+    pub unsafe fn ioctl<T>(
+        self,
+        fd: BorrowedFd<'_>,
+        request: libc::Ioctl,
+        argument: &mut T,
+    ) -> io::Result<c_long> {
+        let address = std::ptr::from_mut(argument) as usize;
+        let args = [fd.as_raw_fd() as usize, request as usize, address, 0, 0];
+        // SAFETY: the descriptor is open, and the caller guarantees the argument's type.
+        unsafe { self.syscall(libc::SYS_ioctl, args) }
     }
 }

@@ -7,7 +7,7 @@ use super::bypass::FilterBypass;
 use super::reap::decode_wait_status;
 use crate::sandbox::run::ExitStatus;
 use std::collections::BTreeMap;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, FromRawFd, OwnedFd};
 
 /// `_IOWR(0xFF, 11, struct pidfd_info)`, for the struct's first version.
 const PIDFD_GET_INFO: usize = 0xc040_ff0b;
@@ -69,15 +69,12 @@ impl DescendantExits {
             mask: PIDFD_INFO_EXIT,
             ..PidfdInfo::default()
         };
-        let args = [
-            pidfd.as_raw_fd() as usize,
-            PIDFD_GET_INFO,
-            &raw mut info as usize,
-            0,
-            0,
-        ];
         // SAFETY: the request fills as many bytes as `info` has.
-        unsafe { self.bypass.syscall(libc::SYS_ioctl, args) }.ok()?;
+        unsafe {
+            self.bypass
+                .ioctl(pidfd, PIDFD_GET_INFO as libc::Ioctl, &mut info)
+        }
+        .ok()?;
         if info.mask & PIDFD_INFO_EXIT == 0 {
             return None;
         }

@@ -17,7 +17,7 @@ use crate::sandbox::tier::Tier;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, getpgid};
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::Duration;
 
 // Indices of 64-bit fields in the kernel's structs.
@@ -94,7 +94,10 @@ impl SeccompNotifier {
             response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32;
         }
         // SAFETY: this request reads a `seccomp_notif_resp`.
-        let _ = unsafe { self.ioctl(libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) };
+        let _ = unsafe {
+            self.bypass
+                .ioctl(self.as_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response)
+        };
     }
 
     /// Does what has to precede an allowed call.
@@ -134,7 +137,10 @@ impl SeccompNotifier {
         // The caller may have died, and its pid passed to another process, before the `open`.
         let mut id = call.id;
         // SAFETY: this request reads a `u64`.
-        unsafe { self.ioctl(libc::SECCOMP_IOCTL_NOTIF_ID_VALID, &mut id) }?;
+        unsafe {
+            self.bypass
+                .ioctl(self.as_fd(), libc::SECCOMP_IOCTL_NOTIF_ID_VALID, &mut id)
+        }?;
         Ok(memory)
     }
 
@@ -142,17 +148,11 @@ impl SeccompNotifier {
         // SAFETY: the struct is plain integers, and the kernel requires it to be zeroed.
         let mut call: libc::seccomp_notif = unsafe { std::mem::zeroed() };
         // SAFETY: this request fills a `seccomp_notif`.
-        unsafe { self.ioctl(libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call) }?;
+        unsafe {
+            self.bypass
+                .ioctl(self.as_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call)
+        }?;
         Ok(call)
-    }
-
-    /// # Safety
-    /// `T` must be the struct that `request` reads or fills.
-    unsafe fn ioctl<T>(&self, request: libc::Ioctl, argument: &mut T) -> io::Result<()> {
-        let fd = self.listener.as_raw_fd() as usize;
-        let args = [fd, request as usize, argument as *mut T as usize, 0, 0];
-        // SAFETY: the descriptor is open, and the caller guarantees the argument's type.
-        unsafe { self.bypass.syscall(libc::SYS_ioctl, args) }.map(drop)
     }
 }
 

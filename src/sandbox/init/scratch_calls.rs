@@ -86,7 +86,7 @@ pub fn try_answer(call: &seccomp_notif, listener: BorrowedFd<'_>, bypass: Filter
         Some(ScratchCall::OpenUnnamed { flags, mode }) => open_unnamed(flags, mode, bypass)
             .and_then(|file| give_to_caller(&file, flags, call, listener, bypass)),
     };
-    let response = libc::seccomp_notif_resp {
+    let mut response = libc::seccomp_notif_resp {
         id: call.id,
         val: *result.as_ref().unwrap_or(&0),
         error: result.map_or_else(|error| -error.raw_os_error().unwrap_or(libc::EIO), |_| 0),
@@ -94,7 +94,7 @@ pub fn try_answer(call: &seccomp_notif, listener: BorrowedFd<'_>, bypass: Filter
     };
     // Sending fails only if the caller has died, which leaves nothing to answer.
     // SAFETY: this request reads a `seccomp_notif_resp`.
-    let _ = unsafe { ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_SEND, &response, bypass) };
+    let _ = unsafe { bypass.ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) };
     true
 }
 
@@ -158,7 +158,7 @@ fn give_to_caller(
     listener: BorrowedFd<'_>,
     bypass: FilterBypass,
 ) -> io::Result<c_long> {
-    let request = libc::seccomp_notif_addfd {
+    let mut request = libc::seccomp_notif_addfd {
         id: call.id,
         flags: 0,
         srcfd: file.as_raw_fd() as u32,
@@ -166,24 +166,5 @@ fn give_to_caller(
         newfd_flags: (flags & libc::O_CLOEXEC) as u32,
     };
     // SAFETY: this request reads a `seccomp_notif_addfd`.
-    unsafe { ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_ADDFD, &request, bypass) }
-}
-
-/// # Safety
-/// `T` must be the struct that `request` reads.
-unsafe fn ioctl<T>(
-    listener: BorrowedFd<'_>,
-    request: libc::Ioctl,
-    argument: &T,
-    bypass: FilterBypass,
-) -> io::Result<c_long> {
-    let listener = listener.as_raw_fd() as usize;
-    let argument = std::ptr::from_ref(argument) as usize;
-    // SAFETY: the descriptor is open, and the caller guarantees the argument's type.
-    unsafe {
-        bypass.syscall(
-            libc::SYS_ioctl,
-            [listener, request as usize, argument, 0, 0],
-        )
-    }
+    unsafe { bypass.ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut request) }
 }

@@ -2,7 +2,9 @@
 
 use super::class::{GRADE, class};
 use crate::browser::rendered;
+use crate::support::{Run, Workspace};
 use std::fs;
+use std::process::Command;
 
 #[test]
 fn feedback_hides_secret_cases_unless_asked() {
@@ -128,4 +130,50 @@ fn a_word_in_a_name_does_not_give_a_secret_case_away() {
         .exits(0);
     let feedback = workspace.read("out/feedback/kim.txt");
     assert_eq!(feedback.matches("which is secret").count(), 2, "{feedback}");
+}
+
+/// Runs its arguments in a terminal of 30 columns.
+const IN_NARROW_TERMINAL: &str = "import fcntl, os, pty, struct, sys, termios
+pid, terminal = pty.fork()
+if pid == 0:
+    fcntl.ioctl(1, termios.TIOCSWINSZ, struct.pack('4H', 24, 30, 0, 0))
+    os.execv(sys.argv[1], sys.argv[1:])
+try:
+    while shown := os.read(terminal, 4096):
+        sys.stdout.buffer.write(shown)
+except OSError:
+    pass
+os.waitpid(pid, 0)";
+
+#[test]
+fn only_the_terminal_gets_lines_that_are_broken_to_its_width() {
+    needs!("bash", "python3");
+    let workspace = Workspace::new();
+    workspace
+        .write("yes/sample-1.in", "")
+        .write("yes/sample-1.ans", "YES\n")
+        .write("class/kim/yes.sh", "echo yes");
+    let in_terminal = |line: &str| {
+        let tribunal = workspace.command(line);
+        let settings = tribunal.get_envs();
+        let mut python = Command::new("python3");
+        python
+            .args(["-c", IN_NARROW_TERMINAL])
+            .arg(tribunal.get_program())
+            .args(tribunal.get_args())
+            .envs(settings.filter_map(|(name, value)| Some((name, value?))))
+            .env_remove("TRIBUNAL_CLUSTER")
+            .current_dir(workspace.path(""));
+        Run::of(&mut python).stdout
+    };
+    let hint = "only the letter case differs; --ignore-case would accept it";
+    let shown = in_terminal("test class/kim/yes.sh -p yes --gradescope results.json");
+    assert!(
+        shown.contains("--ignore-case") && !shown.contains(hint),
+        "{shown}"
+    );
+    in_terminal("grade class -p yes --out out");
+    for file in ["results.json", "out/feedback/kim.txt", "out/index.html"] {
+        assert!(workspace.read(file).contains(hint), "{file}");
+    }
 }

@@ -7,7 +7,7 @@ use crate::base::units::{millis, show_time};
 use crate::base::verdict::Verdict;
 use crate::grade::{Gradebook, Row};
 use crate::problem::Problem;
-use crate::report::html::plot::{Mark, Plot, PlotPoint, even_position};
+use crate::report::html::plot::{Marker, Plot, PlotPoint, even_position};
 use crate::report::model::grade::case_label;
 use maud::{Markup, html};
 use std::cmp::Reverse;
@@ -119,7 +119,7 @@ fn time_plot(book: &Gradebook<'_>, problem: &Problem, rows: &[&Row<'_>]) -> Plot
         points.push(PlotPoint {
             position: even_position(index, rows.len()),
             times_ms: [millis(time); 3],
-            mark: Mark::Measured,
+            marker: Marker::Measured,
             class: verdict_class(row.verdict()),
             tooltip: format!("{contestant}: {}, {}", row.verdict(), show_time(time)),
         });

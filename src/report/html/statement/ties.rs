@@ -1,4 +1,4 @@
-//! Finds the text that must stay on one line with an inline formula. A browser would otherwise end
+//! Finds the text that is tied to an inline formula: that must stay on one line with it. A browser would otherwise end
 //! a line between a formula and its bracket, its comma or a Korean particle.
 
 use crate::statement::tree::Node;

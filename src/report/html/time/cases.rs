@@ -2,7 +2,7 @@
 
 use super::table::scrolling_table;
 use crate::base::units::{counted, millis, show_time};
-use crate::report::html::plot::{Mark, Plot, PlotPoint, even_position};
+use crate::report::html::plot::{Marker, Plot, PlotPoint, even_position};
 use crate::report::model::time_wording::measured_time;
 use crate::timing::{CaseTimes, ProgramTimes};
 use maud::{Markup, html};
@@ -15,7 +15,7 @@ pub fn render(timed: &ProgramTimes<'_>) -> Markup {
     let mut cases = timed.slowest_first();
     cases.truncate(MAX_SHOWN_CASES);
     let (slowest, faster) = cases.split_at(cases.len().min(CASES_LISTED_AT_FIRST));
-    let dot = Mark::Measured.symbol();
+    let dot = Marker::Measured.symbol();
     html! {
         h3 { "Time per case" }
         (plot(timed, &cases).svg())
@@ -23,7 +23,7 @@ pub fn render(timed: &ProgramTimes<'_>) -> Markup {
             span.safe { (dot) } "\u{a0}within " (show_time(timed.safe_limit))
             span.borderline { (dot) } "\u{a0}within the limit"
             span.over { (dot) } "\u{a0}over"
-            span { (Mark::Stopped.symbol()) } "\u{a0}stopped"
+            span { (Marker::Stopped.symbol()) } "\u{a0}stopped"
             span { "│" } "\u{a0}fastest to slowest run"
         }
         (table("Slowest cases", slowest))
@@ -84,10 +84,10 @@ fn plot(timed: &ProgramTimes<'_>, cases: &[&CaseTimes]) -> Plot {
         points.push(PlotPoint {
             position: even_position(index, cases.len()),
             times_ms: [cpu.min, cpu.median, cpu.max].map(millis),
-            mark: if case.is_capped() {
-                Mark::Stopped
+            marker: if case.is_capped() {
+                Marker::Stopped
             } else {
-                Mark::Measured
+                Marker::Measured
             },
             class,
             tooltip: format!("{}: {}", case.name, measured_time(case, cpu.median)),

@@ -2,7 +2,7 @@
 
 use super::table::scrolling_table;
 use crate::base::units::{Size, millis, show_time};
-use crate::report::html::plot::{Mark, Plot, PlotPoint, Tick};
+use crate::report::html::plot::{Marker, Plot, PlotPoint, Tick};
 use crate::report::model::growth_wording::{
     memory_growth, predicted_time, time_classes, time_exponent,
 };
@@ -16,7 +16,7 @@ const MIN_LOG_SIZE_RANGE: f64 = 1e-9;
 /// One point of the plot, and one row of the table.
 struct Entry {
     size: i64,
-    mark: Mark,
+    marker: Marker,
     /// The low end, the time itself, and the high end.
     times_ms: [f64; 3],
     time_in_words: String,
@@ -42,9 +42,9 @@ pub fn tile(series: &Series, shape: &str, limit: Duration) -> Markup {
             }
             (plot(series, &entries, limit).svg())
             p.legend {
-                span { (Mark::Measured.symbol()) } "\u{a0}measured"
-                span { (Mark::Stopped.symbol()) } "\u{a0}stopped"
-                span { (Mark::Predicted.symbol()) } "\u{a0}predicted, with its range"
+                span { (Marker::Measured.symbol()) } "\u{a0}measured"
+                span { (Marker::Stopped.symbol()) } "\u{a0}stopped"
+                span { (Marker::Predicted.symbol()) } "\u{a0}predicted, with its range"
             }
             details {
                 summary { "Table of the points" }
@@ -55,21 +55,21 @@ pub fn tile(series: &Series, shape: &str, limit: Duration) -> Markup {
 }
 
 fn entries(series: &Series) -> Vec<Entry> {
-    let of_run = |point: &Point, mark: Mark, time_in_words: String| Entry {
+    let of_run = |point: &Point, marker: Marker, time_in_words: String| Entry {
         size: point.size,
-        mark,
+        marker,
         times_ms: [millis(point.cpu); 3],
         time_in_words,
         memory: Some(point.memory),
     };
     let mut entries: Vec<Entry> = Vec::new();
     for point in &series.points {
-        entries.push(of_run(point, Mark::Measured, show_time(point.cpu)));
+        entries.push(of_run(point, Marker::Measured, show_time(point.cpu)));
     }
     for point in &series.stopped {
         entries.push(of_run(
             point,
-            Mark::Stopped,
+            Marker::Stopped,
             format!("stopped at {}", show_time(point.cpu)),
         ));
     }
@@ -82,7 +82,7 @@ fn entries(series: &Series) -> Vec<Entry> {
     {
         entries.push(Entry {
             size: series.upper_bound,
-            mark: Mark::Predicted,
+            marker: Marker::Predicted,
             times_ms,
             time_in_words: format!("predicted {}", predicted_time(&fit)),
             memory: None,
@@ -115,7 +115,7 @@ fn plot(series: &Series, entries: &[Entry], limit: Duration) -> Plot {
     let points = entries.iter().map(|entry| PlotPoint {
         position: position_of(entry.size),
         times_ms: entry.times_ms,
-        mark: entry.mark,
+        marker: entry.marker,
         class: "mark",
         tooltip: format!(
             "{}: {}",

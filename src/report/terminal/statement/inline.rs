@@ -1,7 +1,7 @@
 //! Turns a statement's inline nodes into styled text, ready to be wrapped.
 
+use super::wrap::{NO_BREAK_SPACE, StyledText};
 use crate::report::terminal::style::{DIM, NOTE};
-use crate::report::terminal::wrap::{NO_BREAK_SPACE, StyledText};
 use crate::statement::formula;
 use crate::statement::tree::{ElementKind, Node, plain_text};
 use anstyle::Style;

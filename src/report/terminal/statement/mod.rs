@@ -5,12 +5,13 @@ mod inline;
 mod lines;
 mod samples;
 mod table;
+mod wrap;
 
 use super::style::{BOLD, DIM, terminal_width};
 use crate::report::model::Statement;
-use crate::report::terminal::wrap::wrapped;
 use anstyle::Style;
 use lines::{MAX_WIDTH, MIN_WIDTH};
+use wrap::wrapped;
 
 /// The width of a statement that goes to a file or a pipe.
 const DEFAULT_WIDTH: usize = 80;

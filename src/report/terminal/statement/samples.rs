@@ -1,12 +1,12 @@
 //! A statement's samples. They stand at the margin, unwrapped, so that they can be copied.
 
 use super::lines::{prefixed, separated};
+use super::wrap::wrapped;
 use crate::base::text::printable;
 use crate::formats::{Sample, Turn};
 use crate::report::model::labels::{Labels, filled};
 use crate::report::model::statement::{dialogue_title, sample_note};
 use crate::report::terminal::style::{BOLD, DIM, NOTE, paint};
-use crate::report::terminal::wrap::wrapped;
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 

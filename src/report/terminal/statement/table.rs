@@ -2,8 +2,8 @@
 
 use super::inline::styled_text;
 use super::lines::MAX_WIDTH;
+use super::wrap::{Line, StyledText};
 use crate::report::terminal::style::{BOLD, DIM, paint};
-use crate::report::terminal::wrap::{Line, StyledText};
 use crate::statement::tree::Node;
 use anstyle::Style;
 

@@ -8,10 +8,10 @@ use crate::base::verdict::Verdict;
 use crate::judge::CaseResult;
 use crate::report::model::TestReport;
 use crate::report::terminal::failure;
+use crate::report::terminal::fit::prose;
 use crate::report::terminal::style::{self, BOLD, DIM, paint, usage_bar};
 use crate::report::terminal::table::Align::{Left, Right};
 use crate::report::terminal::table::Table;
-use crate::report::terminal::window::prose;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -57,12 +57,12 @@ pub fn failures(report: &TestReport<'_>, is_verbose: bool) -> String {
         if result.verdict == Verdict::Accepted {
             text += &format!(
                 "\n{title}\n{}",
-                failure::details_after_input(details, failure::Medium::Window)
+                failure::details_after_input(details, failure::Medium::Terminal)
             );
         } else {
             text += &prose(&format!("\n{title}: {}\n", result.message));
             let input_path = case.input.path().map(short_path);
-            text += &failure::details(details, input_path.as_deref(), failure::Medium::Window);
+            text += &failure::details(details, input_path.as_deref(), failure::Medium::Terminal);
         }
     }
     text

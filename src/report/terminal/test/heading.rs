@@ -6,8 +6,8 @@ use crate::base::units::show_time;
 use crate::build::Source;
 use crate::problem::{JuryProgram, Problem, TimeLimitSource};
 use crate::report::model::TestReport;
+use crate::report::terminal::fit::prose;
 use crate::report::terminal::style::{BOLD, DIM, dot_separated, paint};
-use crate::report::terminal::window::prose;
 use crate::sandbox::Tier;
 
 pub fn render(report: &TestReport<'_>) -> String {

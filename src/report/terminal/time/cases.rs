@@ -2,10 +2,10 @@
 
 use crate::base::text::{clipped, printable};
 use crate::report::model::time_wording::measured_time;
+use crate::report::terminal::fit;
 use crate::report::terminal::style::{self, percent, usage_bar};
 use crate::report::terminal::table::Align::{Left, Right};
 use crate::report::terminal::table::Table;
-use crate::report::terminal::window;
 use crate::timing::CaseTimes;
 use std::time::Duration;
 
@@ -44,7 +44,7 @@ impl Layout {
 /// `cases` has the slowest first.
 pub fn render(cases: &[&CaseTimes], limit: Duration) -> String {
     let (listed, faster) = cases.split_at(cases.len().min(MAX_LISTED_CASES));
-    let mut text = fitted_table(listed, limit, window::width()).render();
+    let mut text = fitted_table(listed, limit, fit::max_width()).render();
     if !faster.is_empty() {
         text += &format!("  {}\n", style::omitted(faster.len(), "faster case"));
     }

@@ -5,10 +5,10 @@ use crate::base::text::printable;
 use crate::report::model::growth_wording::{
     is_predicted_over, memory_growth, predicted_time, time_classes, time_exponent,
 };
+use crate::report::terminal::fit::prose;
 use crate::report::terminal::style::{BAD, BOLD, DIM, paint};
 use crate::report::terminal::table::Align::Left;
 use crate::report::terminal::table::Table;
-use crate::report::terminal::window::prose;
 use crate::timing::Series;
 use std::collections::BTreeSet;
 use std::time::Duration;

@@ -7,8 +7,8 @@ mod side_by_side;
 mod submission;
 mod suggestion;
 
+use super::fit::prose;
 use super::style::{CAUTION, paint};
-use super::window::prose;
 use crate::report::model::TimeReport;
 use crate::report::model::time_wording::ONLY_THESE_CASES;
 

@@ -8,8 +8,8 @@ use crate::compare::Window;
 use crate::report::model::time_wording::{conclusion, inputs_covered, warnings};
 use crate::report::model::{NotCompiled, TimeReport};
 use crate::report::terminal::excerpt;
+use crate::report::terminal::fit::prose;
 use crate::report::terminal::style::{self, BOLD, DIM, dot_separated, paint, warning_sign};
-use crate::report::terminal::window::prose;
 use crate::timing::{ExtraInput, ProgramTimes};
 
 const MAX_DIAGNOSTICS_LINES: usize = 20;

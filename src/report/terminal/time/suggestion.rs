@@ -3,10 +3,10 @@
 use crate::base::text::printable;
 use crate::base::units::show_time;
 use crate::report::model::time_wording::lower_bound_sign;
+use crate::report::terminal::fit::prose;
 use crate::report::terminal::style::{BOLD, DIM, paint, warning_sign};
 use crate::report::terminal::table::Align::Left;
 use crate::report::terminal::table::Table;
-use crate::report::terminal::window::prose;
 use crate::timing::Suggestion;
 
 pub fn render(suggestion: &Suggestion) -> String {

@@ -3,8 +3,8 @@
 use crate::base::text::{clipped, first_and_more, printable, printable_lines};
 use crate::base::units::counted;
 use crate::report::terminal::excerpt::{self, INDENT};
+use crate::report::terminal::fit::prose;
 use crate::report::terminal::style::{BOLD, DIM, cross, dot_separated, paint, tick, warning_sign};
-use crate::report::terminal::window::prose;
 use crate::verify::hack::{Counterexample, Hacking, MutantCounts};
 
 const MAX_INPUT_LINES: usize = 6;

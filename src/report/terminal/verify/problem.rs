@@ -6,8 +6,8 @@ use crate::base::units::{counted, show_time};
 use crate::problem::{Problem, TimeLimitSource};
 use crate::report::model::{Unverified, VerifyOutcome};
 use crate::report::terminal::excerpt;
+use crate::report::terminal::fit::{prose, prose_in_first_line};
 use crate::report::terminal::style::{self, BOLD, cross, dot_separated, paint, tick, warning_sign};
-use crate::report::terminal::window::{prose, prose_in_first_line};
 use crate::verify::Verification;
 use crate::verify::hack::Counterexample;
 

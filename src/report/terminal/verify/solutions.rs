@@ -8,7 +8,7 @@ use crate::problem::{Problem, Solution};
 use crate::report::terminal::style::{self, CAUTION, DIM, paint, tick_or_cross, warning_sign};
 use crate::report::terminal::table::Align::{Left, Right};
 use crate::report::terminal::table::Table;
-use crate::report::terminal::{excerpt, groups, window};
+use crate::report::terminal::{excerpt, fit, groups};
 use crate::verify::SolutionCheck;
 
 const MAX_SOLUTION_NAME_LENGTH: usize = 60;
@@ -29,13 +29,13 @@ pub fn table(problem: &Problem, checks: &[SolutionCheck]) -> String {
     }
 
     let name_column = 1;
-    let parts = table.split_to_fit(name_column, window::width());
+    let parts = table.split_to_fit(name_column, fit::max_width());
     // An explanation goes under its row in the first part, outside the columns.
     let mut lines = parts[0].lines().into_iter();
     let mut text = lines.next().unwrap_or_default();
     for (line, explanation) in lines.zip(explanations) {
         text += &line;
-        text += &window::prose_in_first_line(&explanation);
+        text += &fit::prose_in_first_line(&explanation);
     }
     for part in &parts[1..] {
         text += &format!("\n{}", part.render());

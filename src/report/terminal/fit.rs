@@ -1,7 +1,5 @@
-//! Fits a report's sentences and tables to the terminal's window, which would break a line within a
-//! word. Output that goes to a file or a pipe keeps its long lines.
-//!
-//! The text here is already painted, and keeps its spaces. `wrap` lays out text that is not painted yet.
+//! Fits a report's sentences and tables to the width of the terminal, which would break a line within
+//! a word. Output that goes to a file or a pipe keeps its long lines.
 
 use super::style::{terminal_width, visible_width};
 
@@ -9,14 +7,14 @@ use super::style::{terminal_width, visible_width};
 const HANGING_INDENT: usize = 2;
 
 /// The columns that a report may fill.
-pub fn width() -> usize {
+pub fn max_width() -> usize {
     terminal_width().unwrap_or(usize::MAX)
 }
 
 /// Breaks each long line of `text` between words. It is not for a command or a program's data, which
 /// must stay as they are when they are copied.
 pub fn prose(text: &str) -> String {
-    prose_within(text, width())
+    prose_within(text, max_width())
 }
 
 /// For a message that may go on to quote a compiler, whose lines must keep their columns.
@@ -27,7 +25,8 @@ pub fn prose_in_first_line(text: &str) -> String {
     }
 }
 
-fn prose_within(text: &str, max_width: usize) -> String {
+/// Like [`prose`], for a stream other than stdout.
+pub fn prose_within(text: &str, max_width: usize) -> String {
     let lines: Vec<String> = text
         .split('\n')
         .map(|line| broken_between_words(line, max_width))

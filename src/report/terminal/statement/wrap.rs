@@ -1,4 +1,4 @@
-//! Wraps styled text into lines, by the columns that it takes on a terminal.
+//! Wraps a statement's styled text into lines, by the columns that it takes on a terminal.
 
 use crate::base::text::printable;
 use crate::report::terminal::style::paint;

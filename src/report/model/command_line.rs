@@ -1,14 +1,14 @@
-//! The command line that repeats a search, quoted as a person would type it.
+//! The commands that a report suggests, quoted as a person would type them.
 
 use crate::base::text::printable;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 
 /// The command with these `arguments`, without `--json`, and with `--seed` if tribunal chose one.
 pub fn replay_command(arguments: impl Iterator<Item = OsString>, new_seed: Option<u64>) -> String {
     let mut words = vec!["tribunal".to_owned()];
     let typed = arguments.filter(|word| word != "--json");
-    words.extend(typed.map(|word| quoted(word.as_bytes())));
+    words.extend(typed.map(as_typed));
     if let Some(seed) = new_seed {
         let end_of_options = words.iter().position(|word| word == "--");
         words.insert(
@@ -19,7 +19,12 @@ pub fn replay_command(arguments: impl Iterator<Item = OsString>, new_seed: Optio
     words.join(" ")
 }
 
-/// `word` in one pair of quotes at most. A library's quoting splits a spec at every `^`.
+/// `word` as it is typed in a shell, in one pair of quotes at most. A library's quoting splits a spec
+/// at every `^`.
+pub fn as_typed(word: impl AsRef<OsStr>) -> String {
+    quoted(word.as_ref().as_bytes())
+}
+
 fn quoted(word: &[u8]) -> String {
     let text = printable(word);
     if text.as_bytes() != word {
