@@ -125,6 +125,7 @@ impl TribunalYaml {
         problem.aliases.extend_from_slice(&self.aliases);
         let folder = self.path.parent().unwrap_or(&self.path);
         problem.apply(&self.overrides, OverrideSource::File(folder));
+        self.check_program_paths(problem, context);
         let jury = &mut problem.plan.jury;
         for named in jury.checker.iter_mut().chain(&mut jury.interactor) {
             if let Source::Command(text) = &named.program {
@@ -134,7 +135,7 @@ impl TribunalYaml {
                 };
             }
         }
-        if self.interactive && self.overrides.interactor.is_none() {
+        if self.interactive && problem.plan.jury.interactor.is_none() {
             refuse_without_interactor(problem, &self.path);
         }
         let solutions_folder = self.load_solutions(problem)?;
@@ -147,6 +148,36 @@ impl TribunalYaml {
             subtasks: self.subtasks,
         });
         Ok(())
+    }
+
+    /// Refuses the problem if the checker or the interactor that this file names does not exist.
+    /// One that is found only from the current folder is used, with a note.
+    fn check_program_paths(&self, problem: &mut Problem, context: &LoadContext<'_>) {
+        let jury = &problem.plan.jury;
+        for (key, stated, loaded) in [
+            ("checker", &self.overrides.checker, &jury.checker),
+            ("interactor", &self.overrides.interactor, &jury.interactor),
+        ] {
+            let (Some(name), Some(loaded)) = (stated, loaded) else {
+                continue;
+            };
+            let Source::Path(path) = &loaded.program else {
+                continue;
+            };
+            if !path.exists() {
+                let mut help = format!("give its path from the folder of {FILE}");
+                if name.starts_with(['~', '$']) {
+                    help += "; `~` and variables are not expanded there";
+                }
+                let cause = format!("the {key} `{name}` does not exist");
+                problem.refusal = Some(Error::in_file(&self.path, cause).help(help));
+            } else if !self.path.with_file_name(name).exists() {
+                problem.notes.push(format!(
+                    "the {key} `{name}` is not beside {}, so the one in the current folder is used",
+                    context.short_path(&self.path)
+                ));
+            }
+        }
     }
 
     /// Returns the folder of solutions. There may be none: a problem that was handed out without

@@ -244,3 +244,46 @@ fn a_multi_pass_problem_runs_the_program_afresh_for_each_pass() {
             .expect("JE", "right.sh -p p");
     }
 }
+
+#[test]
+fn a_checker_in_tribunal_yaml_is_looked_for_beside_that_file() {
+    let workspace = Workspace::new();
+    workspace.write_all(
+        ".",
+        &[
+            ("p/1.in", "5\n"),
+            ("p/1.ans", "2 3\n"),
+            ("a.sh", "echo 2 3"),
+            ("c.sh", TESTLIB),
+        ],
+    );
+    workspace
+        .write("p/tribunal.yaml", "checker: ~/c.sh")
+        .run("test a.sh -p p")
+        .exits(2)
+        .says("p/tribunal.yaml: the checker `~/c.sh` does not exist")
+        .says("`~` and variables are not expanded");
+    workspace.expect("AC", "a.sh -p p --checker c.sh");
+    workspace
+        .write("p/tribunal.yaml", "checker: c.sh")
+        .run("test a.sh -p p")
+        .exits(0)
+        .says("the one in the current folder is used");
+}
+
+#[test]
+fn a_packages_own_interactor_satisfies_interactive_in_tribunal_yaml() {
+    Workspace::new()
+        .write_all(
+            ".",
+            &[
+                ("p/problem.yaml", "validation: custom interactive"),
+                ("p/tribunal.yaml", "interactive: true"),
+                ("p/output_validators/talk.sh", "read word; exit 42"),
+                ("p/data/secret/1.in", "1\n"),
+                ("p/data/secret/1.ans", "1\n"),
+                ("a.sh", "echo 1"),
+            ],
+        )
+        .expect("AC", "a.sh -p p");
+}
