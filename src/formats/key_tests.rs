@@ -383,3 +383,12 @@ fn library_checker() {
         &additions.concat(),
     );
 }
+
+#[test]
+fn plain_groups() {
+    let additions = keys(
+        "easy/test_group.yaml",
+        &["max_score: 30", "require_pass: hard", "max_scor: 30"],
+    );
+    walk(&[], &["easy/1.in", "easy/1.out"], &additions);
+}

@@ -1,12 +1,15 @@
 //! The points and the feedback that a `test_group.yaml` gives a folder of cases outside any package.
 
+use super::icpc::layout::GROUP_FILE;
+use super::unused_keys;
 use crate::base::error::Result;
 use crate::base::yaml::{self, Fields, Node};
 use crate::problem::{Aggregation, CaseFeedback, Group, Problem};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-const GROUP_FILE: &str = "test_group.yaml";
+/// Any other key gets a note and no error, since the folder may have been copied from a package.
+const KNOWN_KEYS: &[&str] = &["name", "max_score", "score_aggregation", "full_feedback", "hint"];
 /// The group of the cases that earn nothing, since their folder states no points.
 const UNSCORED_GROUP: &str = "other cases";
 
@@ -19,11 +22,15 @@ struct GroupFile {
     feedback: CaseFeedback,
     /// The indices of the cases in and beneath the folder.
     cases: Vec<usize>,
+    /// Every key that the file has, known or not.
+    keys: Vec<String>,
 }
 
 /// Makes the problem a scored one if any folder of its cases states a `max_score`.
 pub fn load(problem: &mut Problem) -> Result<()> {
     let files = read_files(problem)?;
+    let keys = files.iter().flat_map(|file| &file.keys);
+    unused_keys::note(problem, GROUP_FILE, keys.map(String::as_str), KNOWN_KEYS);
     for file in &files {
         for &case in &file.cases {
             let name = problem.plan.cases[case].name.clone();
@@ -112,7 +119,6 @@ fn read_file(document: &Node, folder: &Path) -> Result<GroupFile> {
         Some("pass-fail" | "min") => Ok(false),
         _ => Err(value.mismatch("must be `pass-fail` or `sum`")),
     };
-    // Other keys may be those of the package that the folder was copied from.
     let mut fields = Fields::of(document)?;
     let folder_name = || {
         folder
@@ -134,5 +140,6 @@ fn read_file(document: &Node, folder: &Path) -> Result<GroupFile> {
             hint: fields.read("hint", Node::string)?,
         },
         cases: Vec::new(),
+        keys: document.entries().map(|(key, _)| key.to_owned()).collect(),
     })
 }

@@ -1,7 +1,7 @@
 //! Reads the settings files under `data/`, and makes a case of an input and the files beside it.
 
 use super::case_settings::CaseSettings;
-use super::layout::unsupported;
+use super::layout::{GROUP_FILE, LEGACY_GROUP_FILE, unsupported};
 use super::{default_validator, keys};
 use crate::base::data::Data;
 use crate::base::encoding::Decoder;
@@ -14,8 +14,6 @@ use crate::problem::{Case, CaseFeedback, Problem, WorkFile};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub const GROUP_FILE: &str = "test_group.yaml";
-pub const LEGACY_GROUP_FILE: &str = "testdata.yaml";
 /// Folders that nest deeper than this are surely a link that loops.
 const DEEPEST_FOLDER: usize = 16;
 const LONGEST_HINT: Size = Size::mib(1);

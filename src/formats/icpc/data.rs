@@ -1,6 +1,7 @@
 //! Walks `data/sample` and `data/secret` for the cases, and for the groups that they fall into.
 
-use super::case_reader::{CaseReader, LEGACY_GROUP_FILE};
+use super::case_reader::CaseReader;
+use super::layout::LEGACY_GROUP_FILE;
 use super::case_settings::CaseSettings;
 use super::legacy_groups::{self, LegacyScoring};
 use super::problem_yaml::{ProblemYaml, Version};

@@ -6,6 +6,9 @@ use std::path::Path;
 pub const PROBLEM_YAML: &str = "problem.yaml";
 /// A DOMjudge package may have this in place of `problem.yaml`.
 pub const DOMJUDGE_INI: &str = "domjudge-problem.ini";
+/// The settings of a folder of cases.
+pub const GROUP_FILE: &str = "test_group.yaml";
+pub const LEGACY_GROUP_FILE: &str = "testdata.yaml";
 
 /// Each of these sets of paths makes a folder a package. One with a validator counts even without
 /// a `problem.yaml`, since comparing outputs would misjudge it.

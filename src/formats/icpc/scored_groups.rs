@@ -1,7 +1,7 @@
 //! Scoring under the rules of 2025-09. The groups are `sample`, `secret`, and those folders
 //! directly in `secret` that have a `test_group.yaml`. No scoring key is inherited.
 
-use super::case_reader::GROUP_FILE;
+use super::layout::GROUP_FILE;
 use super::keys;
 use crate::base::error::{Error, Result};
 use crate::base::yaml::Node;
