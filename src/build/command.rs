@@ -15,6 +15,7 @@ use crate::base::files::stays_within;
 use crate::base::text::shell_word;
 use crate::context::Context;
 use crate::language::{Languages, Template, is_system_file};
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
@@ -247,10 +248,27 @@ fn direct_command(
 /// The command `text`, in which each path that leaves the current folder leads to its staged copy.
 fn with_staged_paths(text: &str, staged: &StagedNames<'_>) -> String {
     let mut script = text.to_owned();
-    for (word, name) in staged {
+    // The longest comes first, since `../a` is also the start of `../a.txt`.
+    let mut longest_first = Vec::from_iter(staged);
+    longest_first.sort_by_key(|(word, _)| Reverse(word.len()));
+    for (word, name) in longest_first {
         if !stays_within(Path::new(word)) {
             script = script.replace(word, &format!("./{name}"));
         }
     }
     script
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_that_begins_with_another_leads_to_its_own_copy() {
+        let staged = StagedNames::from([("../a", "1/a".into()), ("../a.txt", "2/a.txt".into())]);
+        assert_eq!(
+            with_staged_paths("../a < ../a.txt", &staged),
+            "./1/a < ./2/a.txt"
+        );
+    }
 }

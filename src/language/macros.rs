@@ -59,7 +59,7 @@ impl Macros<'_> {
     /// `language` with these macros in its own flags and environment.
     pub fn applied_to(&self, language: &Language) -> Language {
         let mut changed = language.clone();
-        for template in [&mut changed.flags, &mut changed.fallback_flags] {
+        for template in [&mut changed.flags, &mut changed.fallback_flags, &mut changed.jury_flags] {
             if !template.is_empty() {
                 let mut flags = template.words().to_vec();
                 self.apply_to_flags(language, &mut flags);
@@ -152,6 +152,16 @@ mod tests {
             macros.apply_to_flags(&builtin_rows()[id], &mut flags);
             assert_eq!(flags.join(" "), after);
         }
+    }
+
+    #[test]
+    fn a_retry_with_the_jury_flags_has_the_macros_too() {
+        let macros = Macros {
+            defined: &["EVAL".parse().unwrap()],
+            undefined: &[],
+        };
+        let cpp = macros.applied_to(&builtin_rows()["cpp"]);
+        assert!(cpp.jury_flags.mentions("-DEVAL"));
     }
 
     #[test]

@@ -240,6 +240,7 @@ mod tests {
             ("python", "from ..a import (b)", "/a/__init__.py"),
             ("java", "class A { Reader r; }", "/p/Reader.java"),
             ("java", "package p; import q.r.B;", "/q/r/B.java"),
+            ("java", "package p; import javalab.B;", "/javalab/B.java"),
             (
                 "java",
                 "package p; import q.*; class A { B b; }",

@@ -60,7 +60,8 @@ pub fn referenced_files(source: &str) -> Vec<String> {
         if is_package_part {
             package += &format!("{token}/");
         } else if token != "." {
-            let is_own_package = !package.is_empty() && !package.starts_with("java");
+            let is_standard = package.starts_with("java/") || package.starts_with("javax/");
+            let is_own_package = !package.is_empty() && !is_standard;
             if is_own_package && token == "*" {
                 qualified.extend(classes.iter().map(|name| format!("{package}{name}.java")));
             } else if is_own_package && token.starts_with(char::is_uppercase) {

@@ -183,7 +183,8 @@ impl Sources {
         let Some(usual) = language.extensions.first() else {
             return name;
         };
-        if language.all_extensions().any(|known| name.ends_with(known)) {
+        let extension = Path::new(&name).extension().unwrap_or_default();
+        if language.all_extensions().any(|known| extension == known.as_str()) {
             return name;
         }
         let staged = Path::new(&name).with_extension(usual);
@@ -199,5 +200,19 @@ impl Sources {
             return Err(too_large(origin));
         }
         check_file_count(self.files.len(), origin)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_extension_that_the_compiler_does_not_know_is_replaced() {
+        let cpp = Languages::builtin().named("cpp").unwrap();
+        for (name, staged) in [("a.C", "a.C"), ("A.CPP", "A.cpp"), ("A.CC", "A.cpp")] {
+            let mut sources = Sources::default();
+            assert_eq!(sources.with_known_extension(name.to_owned(), cpp), staged);
+        }
     }
 }
