@@ -6,7 +6,7 @@ use super::scoring;
 use crate::base::data::Data;
 use crate::base::error::{Error, Result};
 use crate::compare::{Comparison, Mode, Tolerance};
-use crate::problem::{Case, CaseRules, Problem, ValidatorArgs, WorkFile};
+use crate::problem::{Case, CaseFeedback, CaseRules, Problem, ValidatorArgs, WorkFile};
 use serde_json::{Map, Value, json};
 use std::path::Path;
 
@@ -48,9 +48,13 @@ pub fn write(problem: &Problem, has_output_validator: bool, files: &mut Files) -
         let path = format!("data/{}", folder.name);
         put_settings(format!("{path}/test_group.yaml"), group_settings, files)?;
         let named_cases = folder.cases.iter().zip(ordered_names(&folder.cases));
-        for ((case, name), settings) in named_cases.zip(case_settings) {
+        for ((case, name), mut settings) in named_cases.zip(case_settings) {
             let stem = format!("{path}/{name}");
             write_case(case, &stem, has_output_validator, files)?;
+            // The format allows a hint only in a case's own file.
+            if let Some(feedback) = problem.case_feedback.get(&case.name) {
+                settings.extend(feedback_settings(feedback));
+            }
             put_settings(format!("{stem}.yaml"), settings, files)?;
         }
     }
@@ -202,6 +206,17 @@ pub fn output_validator_args(
         .cloned()
         .chain(group_flag)
         .collect())
+}
+
+fn feedback_settings(CaseFeedback { is_full, hint }: &CaseFeedback) -> Map<String, Value> {
+    let mut settings: Map<String, Value> = Map::new();
+    if *is_full {
+        settings.insert("full_feedback".into(), true.into());
+    }
+    if let Some(hint) = hint {
+        settings.insert("hint".into(), hint.as_str().into());
+    }
+    settings
 }
 
 fn input_validator_settings(

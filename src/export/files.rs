@@ -138,6 +138,15 @@ impl Files {
         !self.under(name).is_empty()
     }
 
+    /// A path in `folder` that nothing has yet: `name`, with as many `_` before it as that takes.
+    pub(super) fn free_path(&self, folder: &str, name: &str) -> String {
+        let mut name = name.to_owned();
+        while self.has(&format!("{folder}/{name}")) {
+            name.insert(0, '_');
+        }
+        format!("{folder}/{name}")
+    }
+
     /// Removes a file or a folder.
     pub(super) fn remove(&mut self, name: &str) {
         for path in self.under(name) {

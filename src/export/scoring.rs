@@ -57,8 +57,7 @@ pub fn folders(problem: &Problem) -> Result<Vec<Folder<'_>>> {
         groups,
         is_scored,
         minimises,
-        // The rules that let a group overrule a case's verdict are refused one by one.
-        has_verdict_rules: _,
+        has_verdict_rules,
         // Only a problem that was narrowed to some of its cases has it.
         had_points: _,
     } = problem.scoring();
@@ -70,8 +69,41 @@ pub fn folders(problem: &Problem) -> Result<Vec<Folder<'_>>> {
     } else if *minimises {
         Err(refusal(problem, "a score that is to be minimised"))
     } else {
-        scored_folders(problem)
+        let folders = scored_folders(problem)?;
+        if *has_verdict_rules && let Some(group) = group_that_may_fail_with_points(problem, 0) {
+            let what = "a failure that forfeits the points of the other cases";
+            return Err(refusal_in(problem, group, what));
+        }
+        Ok(folders)
     }
+}
+
+/// The group at `index`, or one within it, that can be rejected although it has earned points. The
+/// legacy format gives such a submission 0, whereas 2025-09 would let it keep the points.
+fn group_that_may_fail_with_points(problem: &Problem, index: usize) -> Option<&Group> {
+    let scoring = problem.scoring();
+    let group = &scoring.groups[index];
+    let cases = problem.cases();
+    let has_cases = |inner: usize| {
+        let mut groups_of_cases = cases.iter().flat_map(|case| scoring.ancestors(case.group));
+        groups_of_cases.any(|ancestor| ancestor == inner)
+    };
+    let subgroups: Vec<usize> = (0..scoring.groups.len())
+        .filter(|&inner| scoring.groups[inner].parent == Some(index))
+        .filter(|&inner| scoring.groups[inner].counts && has_cases(inner))
+        .collect();
+    let earns_nothing_on_failure =
+        group.max_score == 0.0 || subgroups.is_empty() && group.aggregation == Aggregation::Least;
+    if group.precedence == Precedence::AlwaysAccept || earns_nothing_on_failure {
+        return None;
+    }
+    let own_cases = cases.iter().filter(|case| case.group == index).count();
+    if own_cases + subgroups.len() > 1 && !group.any_suffices {
+        return Some(group);
+    }
+    subgroups
+        .into_iter()
+        .find_map(|inner| group_that_may_fail_with_points(problem, inner))
 }
 
 /// Names the groups that [`folders`] does not keep.

@@ -13,16 +13,22 @@ use std::path::{Path, PathBuf};
 
 const LARGEST_SOURCE: Size = Size::mib(16);
 
-/// Copies a program into a folder of programs, as `name`. Several files make one program only in a
-/// folder of their own, so the name that it got is returned.
-pub fn copy_program(name: &str, path: &Path, files: &mut Files) -> Result<String> {
+/// Copies the program at `path` into `parent`, a folder of programs, and returns its path in the
+/// package. A source that imports other files gets a folder of its own.
+pub fn copy_program(parent: &str, path: &Path, files: &mut Files) -> Result<String> {
     if imported_files(path)?.is_empty() {
-        files.copy(name, path)?;
-        return Ok(name.to_owned());
+        let name = files.free_path(parent, &allowed_file_name(path));
+        files.copy(&name, path)?;
+        return Ok(name);
     }
-    let folder = without_extension(name);
+    let folder = free_folder_for(path, parent, files);
     copy_as_folder(&folder, path, files)?;
     Ok(folder)
+}
+
+/// A new subfolder of `parent`, named after the source at `path`.
+pub fn free_folder_for(path: &Path, parent: &str, files: &Files) -> String {
+    files.free_path(parent, &allowed_file_name(&path.with_extension("")))
 }
 
 /// Makes `folder` the program: a copy of a folder, or of a file with those that it names.
@@ -60,10 +66,6 @@ pub fn file_extension(path: &Path) -> Option<&str> {
         return None;
     }
     path.extension()?.to_str()
-}
-
-pub fn without_extension(name: &str) -> String {
-    Path::new(name).with_extension("").display().to_string()
 }
 
 /// The local files that a source includes or imports, by their paths from its folder.

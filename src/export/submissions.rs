@@ -30,13 +30,7 @@ pub fn write(problem: &Problem, files: &mut Files) -> Result<Option<String>> {
                 json!({ "permitted": ["AC", "WA", "TLE", "RTE"], "use_for_time_limit": false });
             submissions_yaml.insert(folder.to_owned(), any_verdict);
         }
-        let file_name = allowed_file_name(&solution.path);
-        let mut free_name = file_name.clone();
-        while files.has(&format!("submissions/{folder}/{free_name}")) {
-            free_name.insert(0, '_');
-        }
-        let wanted_path = format!("submissions/{folder}/{free_name}");
-        let path = copy_program(&wanted_path, &solution.path, files)?;
+        let path = copy_program(&format!("submissions/{folder}"), &solution.path, files)?;
         let name = path.trim_start_matches("submissions/");
 
         let mut entry: Map<String, Value> = Map::new();
@@ -44,7 +38,8 @@ pub fn write(problem: &Problem, files: &mut Files) -> Result<Option<String>> {
         if solution.language.as_deref() == Some("python2") {
             entry.insert("language".into(), "python2".into());
         }
-        let became_folder = path != wanted_path;
+        let file_name = allowed_file_name(&solution.path);
+        let became_folder = solution.path.is_file() && files.source_of(&path).is_none();
         if let Some(entry_point) = &solution.entry_point {
             entry.insert("entrypoint".into(), entry_point.as_str().into());
         } else if became_folder && file_name.ends_with(".py") {
@@ -70,7 +65,7 @@ fn placement(solution: &Solution) -> Placement {
         needs_more_verdicts: false,
     };
     let mut expectations = solution.expectations.iter();
-    let failure = expectations.find(|it| it.scope.is_none() && !it.required.is_empty());
+    let failure = expectations.find(|expected| expected.scope.is_none() && !expected.required.is_empty());
     let Some(failure) = failure else {
         return if solution.is_accepted() {
             fits("accepted")

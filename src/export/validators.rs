@@ -4,7 +4,7 @@
 //! An ICPC output validator is called with the input as `$1`, the answer as `$2` and a folder for
 //! feedback as `$3`. Every ICPC validator exits with 42 to accept and with 43 to reject.
 
-use super::files::{Files, allowed_file_name};
+use super::files::Files;
 use super::origin::Origin;
 use super::refusal::refusal;
 use super::scripts::{INPUT_VALIDATORS, OUTPUT_VALIDATOR, Scripts};
@@ -100,12 +100,11 @@ pub fn write_output_validator(problem: &Problem, origin: &Origin, files: &mut Fi
 
 pub fn write_input_validators(problem: &Problem, files: &mut Files) -> Result<()> {
     for validator in &problem.validators {
-        let name = format!("{INPUT_VALIDATORS}/{}", allowed_file_name(&validator.path));
         if validator.protocol == Protocol::Icpc {
-            copy_program(&name, &validator.path, files)?;
+            copy_program(INPUT_VALIDATORS, &validator.path, files)?;
             continue;
         }
-        let folder = sources::without_extension(&name);
+        let folder = sources::free_folder_for(&validator.path, INPUT_VALIDATORS, files);
         let mut scripts = Scripts::default();
         let start = add_source(
             problem,

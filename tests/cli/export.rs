@@ -138,6 +138,53 @@ fn legacy_subtasks_keep_their_scores() {
             "{problem}: {document}"
         );
     }
+
+    // Without `accept_if_any_accepted`, one failed subtask makes the whole score 0.
+    workspace.write("p/data/secret/testdata.yaml", "grader_flags: first_error");
+    assert_eq!(workspace.json("test a.sh -p p")["score"], 0.0);
+    workspace
+        .run("export p --out other")
+        .exits(2)
+        .says("forfeits the points of the other cases, as in the group `secret`");
+}
+
+#[test]
+fn hints_and_full_feedback_are_kept() {
+    let workspace = Workspace::new();
+    workspace.write_all(
+        "p/easy",
+        &[
+            ("1.in", "1\n"),
+            ("1.out", "1\n"),
+            ("test_group.yaml", "hint: Try one.\nfull_feedback: true"),
+        ],
+    );
+    workspace.run("export p --out out").exits(0);
+    let settings = workspace.read("out/data/secret/1.yaml");
+    assert!(
+        settings.contains("hint: Try one.") && settings.contains("full_feedback: true"),
+        "{settings}"
+    );
+}
+
+#[test]
+fn validators_that_differ_only_in_their_extension_are_both_kept() {
+    let workspace = Workspace::new();
+    workspace.write_all(
+        "p",
+        &[
+            ("problem.yaml", ""),
+            ("data/secret/1.in", "1\n"),
+            ("data/secret/1.ans", "1\n"),
+            ("input_validators/v.c", "#include \"bounds.h\""),
+            ("input_validators/v.cpp", "#include \"bounds.h\""),
+            ("input_validators/bounds.h", ""),
+        ],
+    );
+    workspace.run("export p --out out").exits(0);
+    for file in ["v/v.c", "_v/v.cpp"] {
+        assert!(workspace.path("out/input_validators").join(file).is_file());
+    }
 }
 
 #[test]
