@@ -39,7 +39,7 @@ pub use program::{Built, Program, SourceLine};
 pub use related_files::related_files;
 pub use runner::Runner;
 pub use source::Source;
-pub use sources::{imported_by, imports, used_by};
+pub use sources::{LARGEST_SOURCE, imported_by, imports, used_by};
 pub use warm_runner::WarmRunner;
 #[cfg(feature = "cluster")]
 pub use {

@@ -3,7 +3,7 @@
 
 use super::destination::ZipLayout;
 use super::files::Files;
-use super::origin::{Origin, PROBLEM_YAML};
+use super::origin::Origin;
 use super::package::convert;
 use super::refusal::refusal;
 use super::scripts::{self, INPUT_VALIDATORS, OUTPUT_VALIDATOR};
@@ -11,6 +11,7 @@ use super::sources::read_source;
 use super::{cases, problem_yaml, scoring, validators};
 use crate::base::data::Data;
 use crate::base::error::Result;
+use crate::formats::PROBLEM_YAML;
 use crate::problem::Problem;
 use serde_json::{Map, Value, json};
 

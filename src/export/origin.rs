@@ -2,10 +2,9 @@
 
 use crate::base::error::Result;
 use crate::base::yaml::{self, Node};
-use crate::formats::{self, TribunalYaml};
+use crate::formats::{self, PROBLEM_YAML, TribunalYaml};
 use crate::problem::Problem;
 
-pub const PROBLEM_YAML: &str = "problem.yaml";
 /// The version of the format that is written.
 pub const FORMAT_VERSION: &str = "2025-09";
 

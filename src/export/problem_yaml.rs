@@ -1,14 +1,14 @@
 //! The exported `problem.yaml`.
 
 use super::files::Files;
-use super::origin::{FORMAT_VERSION, Origin, PROBLEM_YAML};
+use super::origin::{FORMAT_VERSION, Origin};
 use super::refusal::refusal;
-use super::statements::language_code;
 use super::uuid::uuid;
 use crate::base::digest::Digester;
 use crate::base::error::Result;
 use crate::base::units::Size;
 use crate::base::yaml::Node;
+use crate::formats::{PROBLEM_YAML, code_or_english};
 use crate::problem::{Margins, Problem, TimeLimitSource};
 use serde_json::{Map, Value, json};
 
@@ -38,7 +38,7 @@ const LEAST_OUTPUT_LIMIT: Size = Size::mib(64);
 /// Time limits are kept to the microsecond. This is in seconds.
 const TIME_PRECISION: f64 = 1e-6;
 
-/// Leaves a copied `problem.yaml` alone if it still tells the truth.
+/// Leaves a copied `problem.yaml` alone unless another file overrides it.
 pub fn write(problem: &Problem, origin: &Origin, files: &mut Files) -> Result<()> {
     if origin.keeps_its_files() && !is_overridden(problem, origin) {
         return Ok(());
@@ -99,7 +99,7 @@ fn descriptive_keys(origin: &Origin) -> Map<String, Value> {
     keys
 }
 
-/// The same problem gets the same one each time.
+/// A UUID that is the same each time the problem is exported.
 fn stable_uuid(problem: &Problem) -> String {
     let digest = Digester::new("uuid")
         .field(&problem.id)
@@ -129,7 +129,7 @@ fn titles(problem: &Problem) -> Map<String, Value> {
     let mut codes: Vec<&str> = problem
         .statements
         .keys()
-        .map(|key| language_code(key))
+        .map(|key| code_or_english(key))
         .collect();
     if codes.is_empty() {
         codes.push("en");
@@ -181,7 +181,7 @@ pub fn limits(problem: &Problem, origin: &Origin) -> Result<Value> {
     Ok(limits)
 }
 
-/// The stated one, or else the largest that any case is judged with.
+/// The stated output limit, or else the largest that any case is judged with.
 fn output_limit(problem: &Problem) -> Result<Size> {
     if let Some(stated) = problem.plan.rules.output_limit {
         return Ok(stated);

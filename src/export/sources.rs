@@ -5,13 +5,10 @@ use crate::base::data::Data;
 use crate::base::encoding::Decoder;
 use crate::base::error::{Error, Result};
 use crate::base::files::read_limited;
-use crate::base::units::Size;
-use crate::build::{BuildOptions, imported_by};
+use crate::build::{BuildOptions, LARGEST_SOURCE, imported_by};
 use crate::language::Languages;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-
-const LARGEST_SOURCE: Size = Size::mib(16);
 
 /// Copies the program at `path` into `parent`, a folder of programs, and returns its path in the
 /// package. A source that imports other files gets a folder of its own.

@@ -5,6 +5,7 @@ use super::origin::Origin;
 use crate::base::encoding::Decoder;
 use crate::base::error::Result;
 use crate::base::units::Size;
+use crate::formats::code_or_english;
 use crate::problem::Problem;
 use std::fs;
 use std::path::Path;
@@ -23,11 +24,6 @@ const PICTURE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "svg", "pdf"];
 /// The characters that need a backslash in LaTeX.
 const LATEX_SPECIALS: &str = "#$%&_{}";
 
-/// The format wants every statement's language named, so one without is taken for English.
-pub fn language_code(stated: &str) -> &str {
-    if stated.is_empty() { "en" } else { stated }
-}
-
 pub fn write(problem: &Problem, origin: &Origin, files: &mut Files) -> Result<()> {
     if origin.is_icpc() {
         for folder in ["problem_statement", "statement"] {
@@ -44,7 +40,7 @@ pub fn write(problem: &Problem, origin: &Origin, files: &mut Files) -> Result<()
     for (language, path) in &problem.statements {
         let stem = format!(
             "statement/problem.{}",
-            allowed_name(language_code(language))
+            allowed_name(code_or_english(language))
         );
         let folder = path.parent().unwrap_or(Path::new(""));
         // `statements/english/problem.tex` needs Polygon's own style, but its sections do not.

@@ -2,13 +2,14 @@
 
 use super::drivers::Drivers;
 use super::errors::would_misjudge;
+use super::folder::file_within;
 use super::load_context::LoadContext;
 use super::{naming, pairs, plain, unused_keys};
 use crate::base::data::Data;
 use crate::base::error::Result;
-use crate::base::files::stays_within;
 use crate::base::units::Size;
 use crate::base::yaml::{self, Node};
+use crate::build::LARGEST_SOURCE;
 use crate::language::Languages;
 use crate::problem::{Case, Problem};
 use std::path::{Path, PathBuf};
@@ -40,7 +41,6 @@ const TOP_KEYS: &[&str] = &[
     "output_limit_length",
 ];
 
-const LARGEST_SOURCE: Size = Size::mib(16);
 /// The lists of cases, in judging order. `batched` holds the cases of one subtask.
 const CASE_LISTS: &[&str] = &["pretest_test_cases", "test_cases", "batched"];
 
@@ -223,14 +223,10 @@ impl<'a> FileName<'a> {
 
     /// The file's path, which must exist and lie beneath `folder`.
     fn find_in(&self, folder: &Path) -> Result<PathBuf> {
-        let path = folder.join(self.name);
-        if stays_within(Path::new(self.name)) && path.is_file() {
-            return Ok(path);
-        }
-        let cause = format!("`{}` is not one of the problem's files", self.name);
-        Err(self
-            .node
-            .error(cause)
-            .help("add the file, or correct its name"))
+        file_within(folder, self.name).ok_or_else(|| {
+            let cause = format!("`{}` is not one of the problem's files", self.name);
+            let error = self.node.error(cause);
+            error.help("add the file, or correct its name")
+        })
     }
 }

@@ -5,14 +5,11 @@ use super::load_context::LoadContext;
 use crate::base::digest::Digester;
 use crate::base::error::Result;
 use crate::base::files::read_limited;
-use crate::base::units::Size;
-use crate::build::{FileMap, write_files};
+use crate::build::{FileMap, LARGEST_SOURCE, write_files};
 use crate::language::Language;
 use crate::problem::Problem;
 use std::path::Path;
 use std::sync::Arc;
-
-const LARGEST_FILE: Size = Size::mib(16);
 
 /// The files that join a submission, by their paths in `include/`.
 #[derive(Default)]
@@ -32,7 +29,7 @@ impl Drivers {
         self.put(
             language,
             &name.to_string_lossy(),
-            read_limited(path, LARGEST_FILE)?,
+            read_limited(path, LARGEST_SOURCE)?,
         );
         Ok(())
     }

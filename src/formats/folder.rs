@@ -1,7 +1,8 @@
-//! Lists one folder of a package.
+//! Lists one folder of a package, and finds the files that its settings name.
 
 use crate::base::error::{Result, ResultExt};
 use crate::base::file_names::is_junk;
+use crate::base::files::stays_within;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -13,7 +14,7 @@ pub struct Entry {
 }
 
 /// A folder's entries, sorted by the bytes of their names. Hidden files, editors' backups and names
-/// that begin with a dash are left out. What is no folder has no entries.
+/// that begin with a dash are left out. A path that is not a folder has no entries.
 pub fn entries(folder: &Path) -> Result<Vec<Entry>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
@@ -29,4 +30,10 @@ pub fn entries(folder: &Path) -> Result<Vec<Entry>> {
     }
     entries.sort();
     Ok(entries)
+}
+
+/// The path of the file `name`, if it exists and `name` does not lead out of `folder`.
+pub fn file_within(folder: &Path, name: &str) -> Option<PathBuf> {
+    let path = folder.join(name);
+    (stays_within(Path::new(name)) && path.is_file()).then_some(path)
 }

@@ -1,10 +1,10 @@
 //! Hydro's `config.yaml`, which lies among a plain folder's cases.
 
 use super::errors::would_misjudge;
+use super::folder::file_within;
 use super::subtasks::{self, Subtask};
 use crate::base::data::Data;
 use crate::base::error::Result;
-use crate::base::files::stays_within;
 use crate::base::units::{Size, mebibytes, parse_time};
 use crate::base::yaml::{self, Node};
 use crate::compare::Mode;
@@ -238,8 +238,8 @@ fn read_subtasks(entries: &[Node], folder: &Path) -> Result<Vec<Subtask>> {
 fn read_case(entry: &Node, subtask_id: u32, folder: &Path) -> Result<Case> {
     let file = |key: &str| {
         let name = entry.get(key).and_then(Node::as_text).unwrap_or_default();
-        if stays_within(Path::new(name)) && folder.join(name).is_file() {
-            return Ok((name, Data::File(folder.join(name))));
+        if let Some(path) = file_within(folder, name) {
+            return Ok((name, Data::File(path)));
         }
         Err(entry
             .located(format!(

@@ -43,9 +43,10 @@ mod watched_files;
 
 pub use bundled::is_bundled;
 pub use finder::Finder;
+pub use icpc::layout::PROBLEM_YAML;
 pub use samples::{LONGEST_SAMPLE, Sample, Turn};
-pub use table::{ICPC, POLYGON, format_of, is_icpc_package};
-pub use table::{is_plain_folder, is_problem_folder};
+pub use statements::code_or_english;
+pub use table::{ICPC, POLYGON, format_of, is_icpc_package, is_plain_folder, is_problem_folder};
 pub use tribunal_yaml::{
     FILE as SETTINGS_FILE, TribunalYaml, path_for as settings_file_of, read_overrides,
 };

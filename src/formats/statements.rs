@@ -1,5 +1,6 @@
 //! The files of a problem's statement.
 
+use super::icpc::layout::STATEMENT_FOLDERS;
 use super::library_checker;
 use crate::base::error::Result;
 use crate::base::units::Size;
@@ -48,18 +49,17 @@ impl Problem {
     /// The statements by language code, with a PDF for each language that has nothing else. One
     /// that names no language counts as English.
     pub fn statement_files(&self) -> BTreeMap<String, PathBuf> {
-        let or_english = |code: &str| if code.is_empty() { "en" } else { code }.to_owned();
         let mut files: BTreeMap<String, PathBuf> = BTreeMap::new();
         for (code, file) in &self.statements {
-            files.insert(or_english(code), file.clone());
+            files.insert(code_or_english(code).to_owned(), file.clone());
         }
-        for folder in ["statement", "problem_statement"] {
+        for folder in STATEMENT_FOLDERS {
             let Ok(entries) = fs::read_dir(self.root.join(folder)) else {
                 continue;
             };
             for entry in entries.flatten() {
                 if let Some(code) = language_in_name(&entry.file_name().to_string_lossy(), "pdf") {
-                    files.entry(or_english(code)).or_insert(entry.path());
+                    files.entry(code_or_english(code).to_owned()).or_insert(entry.path());
                 }
             }
         }
@@ -68,7 +68,7 @@ impl Problem {
             && let Some(file) = loose_statement(&self.root)
             && self.own_file(&file).is_some()
         {
-            files.insert(or_english(""), file);
+            files.insert("en".to_owned(), file);
         }
         files
     }
@@ -102,6 +102,11 @@ impl Problem {
         let path = path.canonicalize().ok()?;
         (path.starts_with(root) && path.is_file()).then_some(path)
     }
+}
+
+/// A statement or a title that names no language is taken for English.
+pub fn code_or_english(code: &str) -> &str {
+    if code.is_empty() { "en" } else { code }
 }
 
 /// `de` for an ICPC package's `problem.de.EXTENSION`, and an empty code for

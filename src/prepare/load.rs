@@ -45,8 +45,7 @@ impl Loader<'_> {
         if let Some(refusal) = problem.refusal.take() {
             return Err(refusal);
         }
-        let jury = &problem.plan.jury;
-        if jury.checker.is_none() && jury.interactor.is_none() {
+        if !problem.plan.jury.decides_verdicts() {
             problem.notes.extend(problem.unused_jury_note.take());
         }
         for note in &problem.notes {

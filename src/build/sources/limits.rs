@@ -5,6 +5,8 @@ use crate::base::units::Size;
 use std::path::Path;
 
 pub const MAX_FILES: usize = 2000;
+/// The size limit of one file of a program.
+pub const LARGEST_SOURCE: Size = Size::mib(16);
 pub const MAX_TOTAL_SIZE: Size = Size::mib(64);
 
 /// Refuses the program at `origin`, a file or a folder, if its `count` of files is too high.
@@ -15,7 +17,7 @@ pub fn check_file_count(count: usize, origin: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The error for the program at `origin`, which breaks either limit.
+/// The error for the program at `origin`, which breaks the limit on its files or on its total size.
 pub fn too_large(origin: &Path) -> Error {
     let cause =
         format!("a program may have at most {MAX_FILES} files and {MAX_TOTAL_SIZE} of source");

@@ -23,7 +23,7 @@ mod used_files;
 pub use folder::{list_files, relative_name};
 pub use gather::{Gathered, gather};
 pub use layout::is_library_file;
-pub use limits::check_file_count;
+pub use limits::{LARGEST_SOURCE, check_file_count};
 pub use reader::SourceReader;
 pub use search_path::library_folders;
 pub use set::{CARGO_MANIFEST, Sources};

@@ -1,13 +1,11 @@
 //! Reads a program's files from the disk, and turns its sources into UTF-8 with LF line ends.
 
+use super::limits::LARGEST_SOURCE;
 use crate::base::encoding::{Decoder, Encoding};
 use crate::base::error::{Error, Result};
 use crate::base::files::read_limited;
-use crate::base::units::Size;
 use crate::build::options::BuildOptions;
 use std::path::Path;
-
-const MAX_FILE_SIZE: Size = Size::mib(16);
 
 /// One file of a program, as the compiler will see it.
 pub struct FileContent {
@@ -48,7 +46,7 @@ impl<'a> SourceReader<'a> {
         if let Some(text) = self.options.virtual_file(path) {
             return Ok(self.with_constants(text.clone().into_bytes(), None));
         }
-        let bytes = read_limited(path, MAX_FILE_SIZE)?;
+        let bytes = read_limited(path, LARGEST_SOURCE)?;
         if self.options.keep_bytes || declares_legacy_encoding(&bytes) {
             return Ok(self.with_constants(bytes, None));
         }
@@ -67,7 +65,7 @@ impl<'a> SourceReader<'a> {
     /// Reads a `build` or `run` script, which a shell cannot run with Windows line ends. One that
     /// holds a NUL is a compiled program, and is not converted.
     pub fn read_script(&self, path: &Path) -> Result<FileContent> {
-        let bytes = read_limited(path, MAX_FILE_SIZE)?;
+        let bytes = read_limited(path, LARGEST_SOURCE)?;
         if bytes.contains(&0) {
             return Ok(self.with_constants(bytes, None));
         }
@@ -77,7 +75,7 @@ impl<'a> SourceReader<'a> {
 
     /// Reads a file that need not be text, without converting it.
     pub fn read_data(&self, path: &Path) -> Result<FileContent> {
-        Ok(self.with_constants(read_limited(path, MAX_FILE_SIZE)?, None))
+        Ok(self.with_constants(read_limited(path, LARGEST_SOURCE)?, None))
     }
 
     /// Replaces each `{{name}}` by the package's constant, if the file is the jury's.

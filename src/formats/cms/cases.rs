@@ -4,10 +4,10 @@ use super::gen_file::{self, Origin, Section};
 use super::programs;
 use crate::base::data::Data;
 use crate::base::error::{Error, Result};
-use crate::base::files::stays_within;
 use crate::base::units::Size;
 use crate::base::yaml::Node;
 use crate::formats::errors::first_few;
+use crate::formats::folder::file_within;
 use crate::formats::load_context::LoadContext;
 use crate::formats::subtasks::{self, Subtask};
 use crate::problem::{
@@ -133,12 +133,7 @@ fn read_case(
     let mut input = data_file(&problem.root, "input", index);
     match origin {
         _ if input.is_file() => {}
-        Origin::Copied(path) => {
-            input = problem.root.join(&path);
-            if !stays_within(Path::new(&path)) || !input.is_file() {
-                return None;
-            }
-        }
+        Origin::Copied(path) => input = file_within(&problem.root, &path)?,
         Origin::Generated(arguments) => problem.recipe.inputs.push(GeneratedCase {
             case: case_name(index),
             generator: generator?.to_owned(),

@@ -9,6 +9,8 @@ pub const DOMJUDGE_INI: &str = "domjudge-problem.ini";
 /// The settings of a folder of cases.
 pub const GROUP_FILE: &str = "test_group.yaml";
 pub const LEGACY_GROUP_FILE: &str = "testdata.yaml";
+/// The folder of the statements in 2025-09, and then in the legacy format.
+pub const STATEMENT_FOLDERS: [&str; 2] = ["statement", "problem_statement"];
 
 /// Each of these sets of paths makes a folder a package. One with a validator counts even without
 /// a `problem.yaml`, since comparing outputs would misjudge it.

@@ -1,6 +1,6 @@
 //! Loads an ICPC package, part by part.
 
-use super::layout::is_other_than_a_folder;
+use super::layout::{STATEMENT_FOLDERS, is_other_than_a_folder};
 use super::problem_yaml::{ProblemYaml, Version};
 use super::submissions::{self, FolderRules};
 use super::{data, domjudge, generators_yaml, programs};
@@ -76,7 +76,7 @@ pub fn load(root: &Path, context: &LoadContext<'_>) -> Result<Problem> {
 
 /// Of several statements in one language, the first is taken.
 fn load_statements(problem: &mut Problem) -> Result<()> {
-    for folder in ["statement", "problem_statement"] {
+    for folder in STATEMENT_FOLDERS {
         for Entry { name, path } in entries(&problem.root.join(folder))? {
             if let Some(code) = language_in_name(&name, "md").or(language_in_name(&name, "tex")) {
                 problem.statements.entry(code.to_owned()).or_insert(path);

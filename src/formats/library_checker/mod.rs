@@ -7,17 +7,15 @@ pub use info::FILE;
 
 use super::drivers::Drivers;
 use super::errors::would_misjudge;
-use super::folder::entries;
+use super::folder::{entries, file_within};
 use super::load_context::LoadContext;
-use super::unused_keys;
+use super::{list_limits, unused_keys};
 use crate::base::data::Data;
 use crate::base::error::{Error, Result, ResultExt};
-use crate::base::files::stays_within;
 use crate::base::text::clipped;
-use crate::base::units::{self, Size};
+use crate::base::units;
 use crate::base::verdict::Verdict;
-use crate::build::{Source, imports};
-use crate::formats::list_limits;
+use crate::build::{LARGEST_SOURCE, Source, imports};
 use crate::language::Languages;
 use crate::problem::{
     AnswerSource, Case, Expectation, GeneratedCase, InputValidator, JuryProgram, Problem, Protocol,
@@ -27,7 +25,6 @@ use info::{Failure, Info, ListedSolution};
 use std::path::{Path, PathBuf};
 
 const REFERENCE: &str = "sol/correct.cpp";
-const LARGEST_SOURCE: Size = Size::mib(16);
 
 pub fn load(root: &Path, context: &LoadContext<'_>) -> Result<Problem> {
     let info = Info::read(root, &context.decoder)?;
@@ -79,15 +76,11 @@ fn invalid(root: &Path, cause: String) -> Error {
 }
 
 /// The path of a file that `info.toml` names, which must be one of the problem's own.
-fn own_file(root: &Path, name: &str) -> Result<PathBuf> {
-    let path = root.join(name);
-    if stays_within(Path::new(name)) && path.is_file() {
-        return Ok(path);
-    }
-    Err(invalid(
-        root,
-        format!("`{}` is not one of the problem's files", clipped(name, 120)),
-    ))
+fn listed_file(root: &Path, name: &str) -> Result<PathBuf> {
+    file_within(root, name).ok_or_else(|| {
+        let cause = format!("`{}` is not one of the problem's files", clipped(name, 120));
+        invalid(root, cause)
+    })
 }
 
 /// `params.h`, and the repository's `common/` folder with testlib and the random generator.
@@ -101,7 +94,11 @@ fn read_headers(problem: &mut Problem, info: &Info) -> Result<()> {
     let mut nearby = root.ancestors().take(3).map(|folder| folder.join("common"));
     match nearby.find(|folder| folder.join("random.h").is_file()) {
         Some(common) => problem.package.library_folders.push(common),
-        None => problem.notes.push("Library Checker's common/ folder is neither in the problem nor beside it, so its programs may not compile".to_owned()),
+        None => {
+            let note = "Library Checker's common/ folder is neither in the problem nor beside it, \
+                        so its programs may not compile";
+            problem.notes.push(note.to_owned());
+        }
     }
     Ok(())
 }
@@ -131,8 +128,8 @@ fn read_driver(problem: &mut Problem, context: &LoadContext<'_>) -> Result<()> {
 fn read_jury(problem: &mut Problem, info: &Info) -> Result<()> {
     let root = problem.root.clone();
     let program = |stated: &Option<String>, usual: &str| match stated {
-        Some(name) => own_file(&root, name).map(Some),
-        None => Ok(own_file(&root, usual).ok()),
+        Some(name) => listed_file(&root, name).map(Some),
+        None => Ok(file_within(&root, usual)),
     };
     match program(&info.checker, "checker.cpp")? {
         Some(path) => {
@@ -173,11 +170,11 @@ fn read_cases(problem: &mut Problem, info: &Info) -> Result<()> {
             let name = format!("{stem}_{index:02}");
             let mut input = root.join(format!("in/{name}.in"));
             if tests.name.ends_with(".in") {
-                input = own_file(&root, &format!("gen/{name}.in"))?;
+                input = listed_file(&root, &format!("gen/{name}.in"))?;
             } else if !input.is_file() {
                 problem.recipe.inputs.push(GeneratedCase {
                     case: name.clone(),
-                    generator: own_file(&root, &format!("gen/{}", tests.name))?,
+                    generator: listed_file(&root, &format!("gen/{}", tests.name))?,
                     language: None,
                     arguments: vec![index.to_string()],
                     file: None,
@@ -197,7 +194,7 @@ fn read_solutions(problem: &mut Problem, info: &Info) -> Result<()> {
     let accepted = vec![Expectation::new(&[Verdict::Accepted], &[])];
     let reference = Solution::new(
         REFERENCE.to_owned(),
-        own_file(&problem.root, REFERENCE)?,
+        listed_file(&problem.root, REFERENCE)?,
         accepted,
     );
     problem.reference = Some(reference.path.clone());
@@ -208,7 +205,7 @@ fn read_solutions(problem: &mut Problem, info: &Info) -> Result<()> {
     for listed in &info.solutions {
         let name = format!("sol/{}", listed.name);
         if name != REFERENCE {
-            let path = own_file(&problem.root, &name)?;
+            let path = listed_file(&problem.root, &name)?;
             problem
                 .solutions
                 .push(Solution::new(name, path, vec![expectation(listed)]));

@@ -6,8 +6,7 @@ use super::xml::{Element, FILE, LONGEST_QUOTE};
 use crate::base::encoding::Decoder;
 use crate::base::error::Result;
 use crate::base::text::clipped;
-use crate::base::units::Size;
-use crate::build::Source;
+use crate::build::{LARGEST_SOURCE, Source};
 use crate::compare::Standard;
 use crate::formats::errors::would_misjudge;
 use crate::language::Languages;
@@ -15,8 +14,6 @@ use crate::problem::{InputValidator, JuryProgram, Problem, Protocol};
 use regex_lite::Regex;
 use std::path::Path;
 use std::sync::LazyLock;
-
-const LARGEST_SOURCE: Size = Size::mib(16);
 
 /// Python that counts its arguments, or unpacks them all into names.
 static COUNTS_ARGUMENTS: LazyLock<Regex> = LazyLock::new(|| {
