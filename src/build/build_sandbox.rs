@@ -45,7 +45,7 @@ pub struct BuildSandbox {
 pub enum BuildOutcome {
     Succeeded(String),
     Failed(String),
-    /// That may depend on the machine and its load, so it is never cached.
+    /// Exceeding a limit may depend on the machine and its load, so this outcome is never cached.
     ExceededLimit(String),
 }
 
@@ -222,7 +222,7 @@ fn was_disturbed(command: &Command, outcome: &Outcome, output: &str) -> bool {
             .iter()
             .any(|name| Path::new(program).ends_with(name))
     });
-    // The build's own word is taken only where the sandbox could not see for itself.
+    // The build's own report of a kill is believed only if the sandbox could not observe one.
     let claims_kill = outcome.outside_kill == OutsideKill::Unknown
         && outcome.exceeded.is_none()
         && (outcome.exit_status == ExitStatus::TERMINATED

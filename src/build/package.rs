@@ -57,12 +57,12 @@ impl Package {
         }
     }
 
-    /// What sets the package's judge apart, if anything does.
+    /// The macros that define its `judge_macro` and undefine `ONLINE_JUDGE`, if it has such a macro.
     pub(super) fn macros(&self) -> Option<Macros<'_>> {
-        static USUAL: LazyLock<[String; 1]> = LazyLock::new(|| ["ONLINE_JUDGE".to_owned()]);
+        static USUAL_MACRO: LazyLock<[String; 1]> = LazyLock::new(|| ["ONLINE_JUDGE".to_owned()]);
         Some(Macros {
             defined: std::slice::from_ref(self.judge_macro.as_ref()?),
-            undefined: &*USUAL,
+            undefined: &*USUAL_MACRO,
         })
     }
 

@@ -42,7 +42,8 @@ enum ScratchState {
 
 impl Runner {
     /// Starts a sandbox for `program`. `limits` sizes the scratch folder, and the heap and stack of
-    /// a runtime such as the JVM. Under a tight memory limit, the floor is low whatever is asked for.
+    /// a runtime such as the JVM. Under a tight memory limit, `memory_floor` is ignored and the
+    /// low floor is used.
     fn start(
         program: &Program,
         tier: Tier,

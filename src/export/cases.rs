@@ -67,7 +67,7 @@ pub fn write(problem: &Problem, has_output_validator: bool, files: &mut Files) -
     Ok(())
 }
 
-/// No settings need no file.
+/// Writes no file if there are no settings.
 fn put_settings(path: String, settings: Map<String, Value>, files: &mut Files) -> Result<()> {
     if settings.is_empty() {
         return Ok(());

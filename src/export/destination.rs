@@ -108,7 +108,7 @@ fn write_zip(files: &BTreeMap<String, Data>, path: &Path, prefix: &str) -> Resul
     zip.finish().writing(path)?.flush().writing(path)
 }
 
-/// The `build` and `run` scripts always are, since they may have lost their mode on the way here.
+/// The `build` and `run` scripts are always executable, since they may have lost their mode on the way here.
 /// Other files keep theirs, but for those under `data/`.
 fn is_executable(name: &str, data: &Data) -> bool {
     if name.ends_with("/build") || name.ends_with("/run") {

@@ -9,7 +9,6 @@ use super::refusal::refusal;
 use super::scripts::{self, INPUT_VALIDATORS, OUTPUT_VALIDATOR};
 use super::sources::read_source;
 use super::{cases, problem_yaml, scoring, validators};
-use crate::base::data::Data;
 use crate::base::error::Result;
 use crate::formats::PROBLEM_YAML;
 use crate::problem::Problem;
@@ -67,7 +66,9 @@ fn warn_of_losses(problem: &Problem, files: &mut Files) {
         .iter()
         .any(|group| group.any_suffices || !group.counts || group.grader_args.is_some());
     if problem.plan.has_points() || has_own_verdict_rules {
-        files.warn("the groups and their points are dropped: in DOMjudge a submission must pass every case, and earns no partial score".to_owned());
+        let warning = "the groups and their points are dropped: in DOMjudge a submission must \
+                       pass every case, and earns no partial score";
+        files.warn(warning.to_owned());
     } else if let Some(warning) = scoring::flattening_warning(problem) {
         files.warn(warning);
     }
@@ -92,14 +93,9 @@ fn validator_flags(problem: &Problem, origin: &Origin) -> Result<String> {
         )?);
     }
     all.dedup();
+    let is_one_word = |word: &String| !word.is_empty() && !word.contains(char::is_whitespace);
     match &all[..] {
-        [shared]
-            if !shared
-                .iter()
-                .any(|word| word.is_empty() || word.contains(char::is_whitespace)) =>
-        {
-            Ok(shared.join(" "))
-        }
+        [shared] if shared.iter().all(is_one_word) => Ok(shared.join(" ")),
         [_] => Err(refusal(
             problem,
             "for DOMjudge, a checker's argument with a space",
@@ -111,34 +107,18 @@ fn validator_flags(problem: &Problem, origin: &Origin) -> Result<String> {
     }
 }
 
-/// DOMjudge knows no `{{name}}`.
+/// Replaces each `{{name}}` in the programs and statements, since DOMjudge has no constants.
 fn substitute_constants(problem: &Problem, files: &mut Files) -> Result<()> {
     if problem.package.constants.is_empty() {
         return Ok(());
     }
-    for name in [
-        OUTPUT_VALIDATOR,
-        INPUT_VALIDATORS,
-        "submissions",
-        "statement",
-    ]
-    .map(|folder| files.under(folder))
-    .concat()
-    {
+    let folders = [OUTPUT_VALIDATOR, INPUT_VALIDATORS, "submissions", "statement"];
+    for name in folders.map(|folder| files.under(folder)).concat() {
         if let Some(path) = files.source_of(&name)
             && let Ok(text) = String::from_utf8(read_source(path)?)
             && text.contains("{{")
         {
-            files.put(
-                name,
-                Data::Bytes(
-                    problem
-                        .package
-                        .substitute_constants(&text)
-                        .into_bytes()
-                        .into(),
-                ),
-            );
+            files.put_text(name, &problem.package.substitute_constants(&text));
         }
     }
     Ok(())

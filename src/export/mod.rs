@@ -1,6 +1,6 @@
-//! Writes any problem as a self-contained ICPC 2025-09 package or for DOMjudge, or says what stands in the way.
+//! Writes a problem as a self-contained ICPC 2025-09 package, or as one that DOMjudge imports.
 //!
-//! A package of that version keeps its files. Anything else is converted from the loaded problem,
+//! A 2025-09 package keeps its files. Anything else is converted from the loaded problem,
 //! and refused where the result would judge differently.
 //!
 //! The structs that decide a verdict are taken apart here without `..`. A new judging option thus

@@ -105,7 +105,7 @@ fn refuse_other_rules(problem: &Problem) -> Result<()> {
         comparison_is_declared: _,
         // `validators` refuses a testlib program that gives points.
         partial_scale: _,
-        // The 2025-09 format always lets it.
+        // In the 2025-09 format the checker always sees the sources.
         checker_sees_sources: _,
         // The cases are written as they are read, and `tribunal_yaml` keeps both keys.
         keep_bytes: _,

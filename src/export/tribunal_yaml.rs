@@ -74,10 +74,7 @@ pub fn write(
                 Some(name) => _ = keys.insert("reference".into(), name.into()),
                 None => {
                     let remark = left_out("reference", "it names none of the solutions");
-                    heading = format!(
-                        "# {remark}
-"
-                    );
+                    heading = format!("# {remark}\n");
                 }
             }
         }

@@ -92,7 +92,8 @@ const WORDS: &[&str] = &[
     "\n  ", "\n- ", "\n---\n", "{{", "}}", "**", "avg", "custom", "%d", "%0", "%s", "&#0;", "<a>", ".in", ".ans", "input", "out", "/",
 ];
 
-/// Whether the problem at `path` can be judged. Panics if loading it breaks a promise.
+/// Whether the problem at `path` can be judged. Panics if loading it gives a judge error, a
+/// NaN score or a time limit of zero.
 fn loads(path: &Path, cache: &Path) -> bool {
     let finder = Finder {
         decoder: &Default::default(),

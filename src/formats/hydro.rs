@@ -13,8 +13,8 @@ use std::path::Path;
 use std::time::Duration;
 
 const FILES: [&str; 2] = ["config.yaml", "testdata/config.yaml"];
-/// Other programs have a `config.yaml` too, and none of these keys.
-const TELLING_KEYS: &[&str] = &[
+/// Other programs have a `config.yaml` too. One with any of these keys is taken for Hydro's.
+const MARKER_KEYS: &[&str] = &[
     "time",
     "memory",
     "subtasks",
@@ -24,8 +24,8 @@ const TELLING_KEYS: &[&str] = &[
     "interactor",
     "filename",
 ];
-/// Nor do they have one of these for their `type`.
-const TELLING_TYPES: &[&str] = &["interactive", "communication", "submit_answer", "objective"];
+/// So is one whose `type` is one of these.
+const MARKER_TYPES: &[&str] = &["interactive", "communication", "submit_answer", "objective"];
 /// Any other key of the file, a subtask or a case is refused. `detail` and `validator` decide no verdict.
 const KEYS: &[&str] = &[
     "type",
@@ -80,7 +80,9 @@ pub fn load(problem: &mut Problem) -> Result<()> {
             .notes
             .push("only the limits and the file name of Hydro's config.yaml are used".to_owned());
     } else if subtasks.is_empty() {
-        problem.notes.push("Hydro would give points for each case; here the problem is passed or failed as a whole".to_owned());
+        let note = "Hydro would give points for each case; here the problem is passed or failed \
+                    as a whole";
+        problem.notes.push(note.to_owned());
     } else {
         subtasks::apply(
             problem,
@@ -89,7 +91,9 @@ pub fn load(problem: &mut Problem) -> Result<()> {
     }
     let is_strict = config.get("checker_type").and_then(Node::as_text) == Some("strict");
     if !is_strict {
-        problem.notes.push("outputs are compared word by word on each line; Hydro would also reject extra spaces before a word".to_owned());
+        let note = "outputs are compared word by word on each line; Hydro would also reject \
+                    extra spaces before a word";
+        problem.notes.push(note.to_owned());
     }
     for comparison in problem.comparisons_mut() {
         comparison.mode = if is_strict { Mode::Exact } else { Mode::Lines };
@@ -99,36 +103,31 @@ pub fn load(problem: &mut Problem) -> Result<()> {
 
 /// A file that does not parse is still Hydro's if its lines look so, and then that is an error.
 fn read_config(problem: &Problem) -> Result<Option<Node>> {
-    let tells = |key: &str, value: &str| {
-        TELLING_KEYS.contains(&key) || key == "type" && TELLING_TYPES.contains(&value.trim())
+    let marks_hydro = |key: &str, value: &str| {
+        MARKER_KEYS.contains(&key) || key == "type" && MARKER_TYPES.contains(&value.trim())
     };
     for path in FILES.map(|name| problem.root.join(name)) {
         let Ok(text) = yaml::read_text(&path, &problem.decoder) else {
             continue;
         };
-        match yaml::parse(&text, &path) {
-            Ok(config)
-                if config
-                    .entries()
-                    .any(|(key, value)| tells(key, value.as_text().unwrap_or_default())) =>
-            {
-                return Ok(Some(config));
-            }
-            Err(error)
-                if text
-                    .lines()
-                    .filter_map(|line| line.split_once(':'))
-                    .any(|(key, value)| tells(key, value)) =>
-            {
-                return Err(error);
-            }
-            _ => {}
+        let parsed = yaml::parse(&text, &path);
+        let is_hydros = match &parsed {
+            Ok(config) => config
+                .entries()
+                .any(|(key, value)| marks_hydro(key, value.as_text().unwrap_or_default())),
+            Err(_) => text
+                .lines()
+                .filter_map(|line| line.split_once(':'))
+                .any(|(key, value)| marks_hydro(key, value)),
+        };
+        if is_hydros {
+            return parsed.map(Some);
         }
     }
     Ok(None)
 }
 
-/// A bare whole number is of milliseconds.
+/// A whole number without a unit is in milliseconds.
 fn read_time(text: &str) -> std::result::Result<Duration, String> {
     match text.parse::<u32>() {
         Ok(_) => parse_time(&format!("{text}ms")),

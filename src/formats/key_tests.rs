@@ -9,7 +9,7 @@ use std::path::Path;
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 
-/// All that bears on judging, and all that the user is told.
+/// Loads the package. Returns all that bears on judging, and all that the user is told.
 fn load(folder: &Path, files: Files) -> (String, String) {
     let root = folder.join("p");
     let _ = fs::remove_dir_all(&root);

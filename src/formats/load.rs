@@ -78,7 +78,8 @@ fn load_folder(root: &Path, wrappers: usize, outer: &LoadContext<'_>) -> Result<
     apply_settings(problem, settings?, outer)
 }
 
-/// Also refuses a problem that is of no use to any command.
+/// Applies the `settings`, and before them the group files and Hydro's configuration of a plain
+/// folder. Fails if the problem has nothing that any command could use.
 fn apply_settings(
     mut problem: Problem,
     settings: TribunalYaml,

@@ -70,7 +70,7 @@ pub fn role_of(word: &str) -> Option<Role> {
     }
 }
 
-/// Contestants are shown a sample, so a word such as `secret` in its path has the last word.
+/// Contestants are shown a sample, so a path with a word such as `secret` is never one.
 pub fn is_sample(path: &str) -> bool {
     !is_secret(path) && words_and_numbers(path).any(|(_, word)| is_among(word, SAMPLE_WORDS))
 }

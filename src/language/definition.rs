@@ -32,8 +32,8 @@ pub struct Language {
     pub secondary: bool,
     /// Few machines have it, so its absence is no failure of the judge.
     pub optional: bool,
-    /// A built-in row that gives way whole to a user's own row for the language, since users had to
-    /// write one before it was built in.
+    /// A user's row for the language replaces this built-in row, and is not merged with it. Such a
+    /// row may date from a release in which the language was not built in.
     pub replaceable: bool,
     /// The toolchain with which it passes the conformance suite; empty if it has not been tested.
     pub tested_with: String,

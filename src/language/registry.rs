@@ -109,19 +109,19 @@ impl Languages {
     fn with_extension(&self, extension: &str) -> Option<&Language> {
         let has_extension =
             |language: &&Language| language.extensions.iter().any(|own| own == extension);
-        let by_id: Vec<&Language> = self.0.iter().filter(has_extension).collect();
+        let candidates: Vec<&Language> = self.0.iter().filter(has_extension).collect();
         let is_installed = |language: &Language| {
             language
                 .tools
                 .iter()
                 .any(|tool| find_on_path(tool).is_some())
         };
-        if by_id.len() > 1
-            && let Some(installed) = by_id.iter().find(|language| is_installed(language))
+        if candidates.len() > 1
+            && let Some(installed) = candidates.iter().find(|language| is_installed(language))
         {
             return Some(installed);
         }
-        by_id.first().copied()
+        candidates.first().copied()
     }
 }
 

@@ -17,8 +17,8 @@ use std::time::Duration;
 
 /// No accepted solution may take longer on one case.
 const LONGEST_RUN: Duration = Duration::from_secs(60);
-/// A solution that is fast but wrong may raise the accepted ones' limit by at most this factor.
-const MOST_RAISE: u32 = 5;
+/// A wrong solution may run for this many times the limit so far, or else it is left out.
+const WRONG_SOLUTION_TIME_FACTOR: u32 = 5;
 
 /// How building a solution went.
 pub enum SolutionBuild {
@@ -210,7 +210,7 @@ impl Derivation {
         jobs: usize,
     ) -> Result<Option<Judgement>> {
         let allowed_time = match self.limit {
-            Some(limit) if !solution.is_accepted() => limit * MOST_RAISE,
+            Some(limit) if !solution.is_accepted() => limit * WRONG_SOLUTION_TIME_FACTOR,
             _ => LONGEST_RUN,
         };
         let must_be_fast = |case: &Case| {
@@ -295,7 +295,8 @@ fn cache_key(
             SolutionBuild::Ready(program) => Some(program.digest()),
             _ => None,
         };
-        // A build that the judge failed at must not find the limit of a machine that lacks the language.
+        // A judge's fault gets its own key, so that it is reported, and not hidden by a limit that
+        // was cached while the language was not installed.
         digester.value(&(&solution.name, program, build.judge_fault().is_some()));
         for expected in &solution.expectations {
             digester.value(&(

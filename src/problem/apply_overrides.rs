@@ -46,7 +46,8 @@ impl Problem {
                 self.replace_jury(overrides, Path::new(""));
                 self.adjust_comparisons(overrides);
             }
-            // In a file the checker has the last word, whether it is the package's or the file's.
+            // In a file, a checker takes precedence over a comparison, whether the package or the
+            // file names it.
             OverrideSource::File(folder) => {
                 self.adjust_comparisons(overrides);
                 self.replace_jury(overrides, folder);
@@ -78,7 +79,7 @@ impl Problem {
 
     fn replace_jury(&mut self, overrides: &Overrides, folder: &Path) {
         if overrides.judge_command.is_some() || overrides.checker.is_some() {
-            // Another checker would take the flag for a file's name.
+            // Another checker would take Polygon's `--group` for a file's name.
             for case in &mut self.plan.cases {
                 case.rules.checker_group = None;
             }

@@ -20,7 +20,7 @@ pub struct Jury<Program = Source> {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct JuryProgram<Program = Source> {
     pub program: Program,
-    /// `None` if nobody has said, so that the program's behaviour must tell.
+    /// `None` if it is not stated. The judge then infers it from the program's behaviour.
     pub protocol: Option<Protocol>,
 }
 
@@ -77,8 +77,8 @@ impl<Program> Jury<Program> {
         with_protocol.map(|jury| &jury.program).chain(&self.grader)
     }
 
-    #[cfg(feature = "cluster")]
     /// The same jury, with each program referred to in another way.
+    #[cfg(feature = "cluster")]
     pub fn try_map<Other, E>(
         &self,
         mut convert: impl FnMut(&Program) -> Result<Other, E>,

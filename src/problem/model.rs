@@ -193,7 +193,7 @@ impl Problem {
         }
     }
 
-    /// Makes room for a debug build.
+    /// Raises the time and memory limits for a debug build.
     pub fn relax_limits_for_sanitizers(&mut self) {
         self.declare_time_limit(Some(debug_time_limit(self.time_limit())));
         self.declare_memory_limit(Some(debug_memory_limit(self.memory_limit())));

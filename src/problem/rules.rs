@@ -27,7 +27,7 @@ pub struct Rules {
     /// How often a submission may be run on one case. It exceeds 1 in a multi-pass problem.
     pub max_passes: u32,
     /// The N of testlib's `_pc(N)` that earns all of a case's points.
-    #[serde(default = "percent")]
+    #[serde(default = "default_partial_scale")]
     pub partial_scale: u32,
     /// Whether the checker finds the submission's sources in its working folder, as in ICPC 2025-09.
     #[serde(default)]
@@ -56,7 +56,7 @@ impl Default for Rules {
             checker_time_limit: Duration::from_secs(10),
             checker_memory_limit: Size::mib(2048),
             max_passes: 1,
-            partial_scale: percent(),
+            partial_scale: default_partial_scale(),
             checker_sees_sources: false,
             input_file: None,
             output_file: None,
@@ -67,7 +67,7 @@ impl Default for Rules {
     }
 }
 
-fn percent() -> u32 {
+fn default_partial_scale() -> u32 {
     100
 }
 

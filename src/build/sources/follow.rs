@@ -265,7 +265,7 @@ impl<'a> Follower<'a> {
             if path == main || is_test(name) || !self.may_import(&path, Origin::Neighbour) {
                 continue;
             }
-            // A contest's `a.kt` and `b.kt` are mentioned by any source.
+            // A short stem, as of a contest's `a.kt` and `b.kt`, occurs in any source.
             let stem = name
                 .file_stem()
                 .unwrap_or_default()
@@ -295,11 +295,11 @@ impl<'a> Follower<'a> {
             if self.has(path) || self.imported.companions.contains(path) || is_test(name) {
                 return false;
             }
-            self.may_import(path, Origin::Neighbour) && {
-                let source = self.inspect(path);
-                companions::implements_any(path, &source, &headers)
-                    && lacks_main(self.language, &source)
+            if !self.may_import(path, Origin::Neighbour) {
+                return false;
             }
+            let source = self.inspect(path);
+            companions::implements_any(path, &source, &headers) && lacks_main(self.language, &source)
         });
         self.imported.companions.extend_from_slice(&found);
         self.pending_neighbours.extend_from_slice(&found);

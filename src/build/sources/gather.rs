@@ -145,10 +145,10 @@ fn read_file(
         .insert(name.clone(), relative_name(&main, folder));
     layout::add(&mut sources, folder, imported, &search_path, language);
     // Ruby's `require "./a"` starts from the working folder.
-    sources.has_data = language.imports.is_none() && {
+    if language.imports.is_none() {
         let names = imports::imported_names(language, &content.bytes);
-        names.iter().any(|name| name.starts_with("./"))
-    };
+        sources.has_data = names.iter().any(|name| name.starts_with("./"));
+    }
     // It comes last, so that a neighbour called `submission` cannot take its place.
     sources.insert(sources.main.clone(), content);
     Ok(sources)

@@ -58,9 +58,10 @@ pub fn add(
         let name = if is_system_path(folder) {
             folder.to_string_lossy().into_owned()
         } else {
-            Some(roots.staged_name(folder, origin))
-                .filter(|name| !name.is_empty())
-                .unwrap_or(".".to_owned())
+            match roots.staged_name(folder, origin) {
+                name if name.is_empty() => ".".to_owned(),
+                name => name,
+            }
         };
         let serves_only_quotes = origin == Origin::Own
             && !language.quote_flag.is_empty()

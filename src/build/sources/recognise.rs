@@ -168,7 +168,7 @@ fn common_language<'a>(
     if by_id.len() > 1 || unsupported_language.is_some() {
         by_id.retain(|_, language| !language.forks);
     }
-    // A file in one of these has never decided a folder's language, such as a `build.rb` beside C.
+    // A replaceable language counts only if there is no other, so a `build.rb` beside C is ignored.
     if by_id.values().any(|language| !language.replaceable) {
         by_id.retain(|_, language| !language.replaceable);
     }

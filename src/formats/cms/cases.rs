@@ -27,7 +27,7 @@ pub fn read(problem: &mut Problem, task: &Node, context: &LoadContext<'_>) -> Re
         .get("total_value")
         .map_or(Ok(PASS_FAIL_SCORE), Node::number)?;
     let generator = programs::generator(&problem.root)?;
-    let mut all: Vec<Subtask> = Vec::new();
+    let mut all_subtasks: Vec<Subtask> = Vec::new();
     let mut missing: Vec<String> = Vec::new();
     let mut indices = 0..;
     for (number, section) in (1..).zip(sections) {
@@ -47,7 +47,7 @@ pub fn read(problem: &mut Problem, task: &Node, context: &LoadContext<'_>) -> Re
         } else {
             ("all".to_owned(), total)
         };
-        all.push(Subtask {
+        all_subtasks.push(Subtask {
             name,
             points,
             is_summed: !has_subtasks,
@@ -55,8 +55,8 @@ pub fn read(problem: &mut Problem, task: &Node, context: &LoadContext<'_>) -> Re
             cases,
         });
     }
-    all.retain(|subtask| !subtask.cases.is_empty());
-    subtasks::apply(problem, all);
+    all_subtasks.retain(|subtask| !subtask.cases.is_empty());
+    subtasks::apply(problem, all_subtasks);
     allow_partial_points(problem);
     complete_recipe(problem);
     if data_file(&problem.root, "input", indices.start).is_file() {
@@ -97,7 +97,7 @@ fn data_file(root: &Path, kind: &str, index: usize) -> PathBuf {
     root.join(format!("{kind}/{kind}{index}.txt"))
 }
 
-/// Those of `gen/GEN`, or else one with the files in `input/`.
+/// The sections of `gen/GEN`, or else one section with the files in `input/`.
 fn sections(root: &Path, task: &Node, context: &LoadContext<'_>) -> Result<Vec<Section>> {
     let gen_path = root.join(GEN_FILE);
     if gen_path.is_file() {

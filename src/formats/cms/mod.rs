@@ -80,7 +80,7 @@ pub fn load(root: &Path, context: &LoadContext<'_>) -> Result<Problem> {
     Ok(problem)
 }
 
-/// The older keys are Italian.
+/// Reads the title, the limits and the named files. Some have an older, Italian key too.
 fn read_rules(problem: &mut Problem, task: &Node) -> Result<()> {
     let either = |key: &str, older: &str| task.get(key).or(task.get(older));
     if let Some(title) = either("title", "nome") {

@@ -30,11 +30,13 @@ pub fn time_limit(root: &Path, decoder: &Decoder) -> Result<Option<Duration>> {
 pub fn refuse_server_programs(problem: &mut Problem) -> Result<()> {
     let arguments = ini_value(&problem.root, "special_compare_args", &problem.decoder)?;
     if arguments.is_some_and(|value| !unquoted(&value).is_empty()) {
-        problem.notes.push(format!("`special_compare_args` of {DOMJUDGE_INI} is not used; state `validator_flags` in problem.yaml"));
+        problem.notes.push(format!(
+            "`special_compare_args` of {DOMJUDGE_INI} is not used; state `validator_flags` in \
+             problem.yaml"
+        ));
     }
-    let jury = &problem.plan.jury;
-    // DOMjudge's export names the package's own validator in this way.
-    if jury.decides_verdicts() {
+    // In a package with its own validator, DOMjudge's export makes these keys name that validator.
+    if problem.plan.jury.decides_verdicts() {
         return Ok(());
     }
     for (key, usual) in [("special_compare", "compare"), ("special_run", "run")] {

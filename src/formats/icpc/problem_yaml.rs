@@ -14,6 +14,7 @@ use std::time::Duration;
 /// What the format appends to a language's code where a library comes with it.
 const LIBRARY_SUFFIXES: [&str; 3] = ["numpy", "gmp", "algs4"];
 
+/// The keys under `limits` in whose place tribunal has limits of its own.
 const UNUSED_LIMITS: [&str; 2] = ["compilation_memory", "validation_output"];
 
 /// What the legacy format sets a time limit by, unless a package says otherwise.
@@ -39,7 +40,7 @@ pub struct Kind {
     pub is_scored: bool,
     pub is_interactive: bool,
     pub is_multi_pass: bool,
-    pub has_custom_validator: bool,
+    has_custom_validator: bool,
     /// Whether the output validator gives each case its score.
     pub validator_scores: bool,
 }
@@ -79,7 +80,10 @@ impl ProblemYaml {
                 .get("limits")
                 .is_some_and(|limits| limits.get(key).is_some())
             {
-                notes.push(format!("`limits.{key}` of {PROBLEM_YAML} is not used, as tribunal has a limit of its own"));
+                notes.push(format!(
+                    "`limits.{key}` of {PROBLEM_YAML} is not used, as tribunal has a limit of its \
+                     own"
+                ));
             }
         }
         let words = |key: &str| document.get(key).map_or(Ok(Vec::new()), Node::plain_words);
@@ -93,13 +97,13 @@ impl ProblemYaml {
         let mut languages = words("languages")?;
         languages.retain(|code| code != "all");
         // A language with a library, such as `python3numpy`, is judged as the language itself.
-        let with_library = |code: &String| {
+        let without_library = |code: &String| {
             LIBRARY_SUFFIXES
                 .iter()
                 .find_map(|suffix| code.strip_suffix(suffix))
                 .map(str::to_owned)
         };
-        languages.extend(Vec::from_iter(languages.iter().filter_map(with_library)));
+        languages.extend(Vec::from_iter(languages.iter().filter_map(without_library)));
         // `grading` is the older name of `scoring`.
         let scoring = document.entry("scoring").or(document.entry("grading"));
         let objective = scoring.and_then(|scoring| scoring.get("objective")?.as_text());

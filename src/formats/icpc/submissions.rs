@@ -13,7 +13,7 @@ use std::io::Read;
 use std::path::Path;
 
 const PARTIALLY_ACCEPTED: &str = "partially_accepted";
-/// A file whose name ends like this is no program, unless it says otherwise.
+/// A file whose name ends like this is not a program, unless it has a `#!` line or a stated language.
 const TEXT_FILE_ENDINGS: &[&str] = &["/README", ".md", ".txt", ".disabled"];
 
 /// A subfolder whose name the format gives a meaning.
@@ -81,7 +81,7 @@ pub fn load(
         // What a standard folder's own entry expects is already in the folder's template.
         let is_standard = standard_index(pattern).is_some();
         if !is_standard {
-            let own = StatedExpectation::read(stated)?.over(&Expectation::default());
+            let own = StatedExpectation::read(stated)?.with_defaults(&Expectation::default());
             entry.expectations.insert(0, own);
         }
         if entry.apply(&mut solutions) == 0 && !is_standard {
@@ -127,7 +127,7 @@ impl StandardFolder {
             }
         }
         if let Some(stated) = submissions_yaml.and_then(|file| file.entry(self.name)) {
-            expectation = StatedExpectation::read(stated)?.over(&expectation);
+            expectation = StatedExpectation::read(stated)?.with_defaults(&expectation);
         }
         solution.expectations.push(expectation);
         Ok(solution)

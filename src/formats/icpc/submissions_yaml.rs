@@ -25,7 +25,7 @@ pub struct PatternEntry {
     matcher: GlobMatcher,
     language: Option<String>,
     entry_point: Option<String>,
-    /// At first only those about some of the cases.
+    /// `read` gives those under a pattern of cases. The caller adds the one about all cases.
     pub expectations: Vec<Expectation>,
     /// Whether it has any of the [`EXPECTATION_KEYS`] itself.
     expects_of_all_cases: bool,
@@ -58,7 +58,7 @@ impl PatternEntry {
         let mut expectations: Vec<Expectation> = Vec::new();
         for (key, value) in stated.entries() {
             if !DESCRIPTIVE_KEYS.contains(&key) && !EXPECTATION_KEYS.contains(&key) {
-                let mut expectation = StatedExpectation::read(value)?.over(&Expectation::default());
+                let mut expectation = StatedExpectation::read(value)?.with_defaults(&Expectation::default());
                 expectation.scope = Some(matcher(key, value)?);
                 expectations.push(expectation);
             }
@@ -110,7 +110,7 @@ impl StatedExpectation {
     }
 
     /// The expectation, with the verdicts of `defaults` where it states none.
-    pub fn over(self, defaults: &Expectation) -> Expectation {
+    pub fn with_defaults(self, defaults: &Expectation) -> Expectation {
         let mut permitted = self.permitted.unwrap_or(defaults.permitted.clone());
         let mut required = self.required.unwrap_or(defaults.required.clone());
         match self.use_for_time_limit {
@@ -174,7 +174,7 @@ fn matcher(pattern: &str, entry: &Node) -> Result<GlobMatcher> {
             "a pattern has at most {LONGEST_PATTERN} characters and {MOST_BRACES} braces"
         )));
     }
-    let glob = GlobBuilder::new(without_layout(pattern).trim_end_matches('/'))
+    let glob = GlobBuilder::new(without_spaces_in_braces(pattern).trim_end_matches('/'))
         .literal_separator(true)
         .empty_alternates(true)
         .build()
@@ -183,7 +183,7 @@ fn matcher(pattern: &str, entry: &Node) -> Result<GlobMatcher> {
 }
 
 /// Drops the spaces around the alternatives in `{a, b}`.
-fn without_layout(pattern: &str) -> String {
+fn without_spaces_in_braces(pattern: &str) -> String {
     const MARKS: [char; 3] = ['{', ',', '}'];
     let mut result = String::new();
     let mut depth: usize = 0;

@@ -87,7 +87,7 @@ pub fn load(root: &Path, context: &LoadContext<'_>) -> Result<Problem> {
     Ok(problem)
 }
 
-/// Says so only where a checker or an interactor gives such marks.
+/// Reads testlib's `_pc(N)` as Codeforces does, with a note if the checker or the interactor uses it.
 fn use_codeforces_partial_scale(problem: &mut Problem) {
     problem.plan.rules.partial_scale = CODEFORCES_PARTIAL_SCALE;
     let gives_partial_marks = |jury: &JuryProgram| match &jury.program {

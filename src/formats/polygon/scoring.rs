@@ -54,7 +54,7 @@ fn read_points(
     };
     for (case, test) in problem.plan.cases.iter_mut().zip(tests) {
         let points = test.points()?.unwrap_or(0.0);
-        // A checker that gives points does so on the samples too.
+        // A checker also gives points on tests that are worth none, such as the samples.
         let checker_score = if points > 0.0 {
             CheckerScore::Capped
         } else {
