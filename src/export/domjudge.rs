@@ -112,7 +112,12 @@ fn substitute_constants(problem: &Problem, files: &mut Files) -> Result<()> {
     if problem.package.constants.is_empty() {
         return Ok(());
     }
-    let folders = [OUTPUT_VALIDATOR, INPUT_VALIDATORS, "submissions", "statement"];
+    let folders = [
+        OUTPUT_VALIDATOR,
+        INPUT_VALIDATORS,
+        "submissions",
+        "statement",
+    ];
     for name in folders.map(|folder| files.under(folder)).concat() {
         if let Some(path) = files.source_of(&name)
             && let Ok(text) = String::from_utf8(read_source(path)?)

@@ -65,7 +65,8 @@ fn placement(solution: &Solution) -> Placement {
         needs_more_verdicts: false,
     };
     let mut expectations = solution.expectations.iter();
-    let failure = expectations.find(|expected| expected.scope.is_none() && !expected.required.is_empty());
+    let failure =
+        expectations.find(|expected| expected.scope.is_none() && !expected.required.is_empty());
     let Some(failure) = failure else {
         return if solution.is_accepted() {
             fits("accepted")

@@ -9,7 +9,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// Any other key gets a note and no error, since the folder may have been copied from a package.
-const KNOWN_KEYS: &[&str] = &["name", "max_score", "score_aggregation", "full_feedback", "hint"];
+const KNOWN_KEYS: &[&str] = &[
+    "name",
+    "max_score",
+    "score_aggregation",
+    "full_feedback",
+    "hint",
+];
 /// The group of the cases that earn nothing, since their folder states no points.
 const UNSCORED_GROUP: &str = "other cases";
 

@@ -59,7 +59,9 @@ impl Problem {
             };
             for entry in entries.flatten() {
                 if let Some(code) = language_in_name(&entry.file_name().to_string_lossy(), "pdf") {
-                    files.entry(code_or_english(code).to_owned()).or_insert(entry.path());
+                    files
+                        .entry(code_or_english(code).to_owned())
+                        .or_insert(entry.path());
                 }
             }
         }

@@ -59,7 +59,11 @@ impl Macros<'_> {
     /// `language` with these macros in its own flags and environment.
     pub fn applied_to(&self, language: &Language) -> Language {
         let mut changed = language.clone();
-        for template in [&mut changed.flags, &mut changed.fallback_flags, &mut changed.jury_flags] {
+        for template in [
+            &mut changed.flags,
+            &mut changed.fallback_flags,
+            &mut changed.jury_flags,
+        ] {
             if !template.is_empty() {
                 let mut flags = template.words().to_vec();
                 self.apply_to_flags(language, &mut flags);

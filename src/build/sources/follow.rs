@@ -299,7 +299,8 @@ impl<'a> Follower<'a> {
                 return false;
             }
             let source = self.inspect(path);
-            companions::implements_any(path, &source, &headers) && lacks_main(self.language, &source)
+            companions::implements_any(path, &source, &headers)
+                && lacks_main(self.language, &source)
         });
         self.imported.companions.extend_from_slice(&found);
         self.pending_neighbours.extend_from_slice(&found);

@@ -184,7 +184,10 @@ impl Sources {
             return name;
         };
         let extension = Path::new(&name).extension().unwrap_or_default();
-        if language.all_extensions().any(|known| extension == known.as_str()) {
+        if language
+            .all_extensions()
+            .any(|known| extension == known.as_str())
+        {
             return name;
         }
         let staged = Path::new(&name).with_extension(usual);

@@ -1,8 +1,8 @@
 //! Walks `data/sample` and `data/secret` for the cases, and for the groups that they fall into.
 
 use super::case_reader::CaseReader;
-use super::layout::LEGACY_GROUP_FILE;
 use super::case_settings::CaseSettings;
+use super::layout::LEGACY_GROUP_FILE;
 use super::legacy_groups::{self, LegacyScoring};
 use super::problem_yaml::{ProblemYaml, Version};
 use super::{keys, scored_groups, validator_tests};

@@ -1,8 +1,8 @@
 //! Scoring under the rules of 2025-09. The groups are `sample`, `secret`, and those folders
 //! directly in `secret` that have a `test_group.yaml`. No scoring key is inherited.
 
-use super::layout::GROUP_FILE;
 use super::keys;
+use super::layout::GROUP_FILE;
 use crate::base::error::{Error, Result};
 use crate::base::yaml::Node;
 use crate::problem::{Aggregation, CasePoints, CheckerScore, Group, JudgingPlan, Scoring};

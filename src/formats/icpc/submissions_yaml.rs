@@ -58,7 +58,8 @@ impl PatternEntry {
         let mut expectations: Vec<Expectation> = Vec::new();
         for (key, value) in stated.entries() {
             if !DESCRIPTIVE_KEYS.contains(&key) && !EXPECTATION_KEYS.contains(&key) {
-                let mut expectation = StatedExpectation::read(value)?.with_defaults(&Expectation::default());
+                let mut expectation =
+                    StatedExpectation::read(value)?.with_defaults(&Expectation::default());
                 expectation.scope = Some(matcher(key, value)?);
                 expectations.push(expectation);
             }
