@@ -9,7 +9,7 @@ use std::path::Path;
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 
-/// All that bears on judging, and all that the user is told.
+/// Loads the package. Returns all that bears on judging, and all that the user is told.
 fn load(folder: &Path, files: Files) -> (String, String) {
     let root = folder.join("p");
     let _ = fs::remove_dir_all(&root);
@@ -382,4 +382,13 @@ fn library_checker() {
         ],
         &additions.concat(),
     );
+}
+
+#[test]
+fn plain_groups() {
+    let additions = keys(
+        "easy/test_group.yaml",
+        &["max_score: 30", "require_pass: hard", "max_scor: 30"],
+    );
+    walk(&[], &["easy/1.in", "easy/1.out"], &additions);
 }
