@@ -46,7 +46,13 @@ pub fn rebuild(tools: &InputTools<'_>, destination: Option<&Path>) -> Result<Reb
                     .help("correct its recipe or the generator"),
             );
         }
-        let answer = worker.answer(&input, name)?;
+        let mut case = worker.case(&input, None, name);
+        // The answer may depend on the arguments and the work files that the package gives this case.
+        if let Some(stored) = problem.cases().iter().find(|stored| stored.name == name) {
+            case.rules = stored.rules.clone();
+            case.work_files = stored.work_files.clone();
+        }
+        let answer = worker.answer_case(&case, &input)?;
         for (extension, content) in [("ans", answer), ("in", Some(input))] {
             let Some(content) = content else { continue };
             let file = format!("{name}.{extension}");

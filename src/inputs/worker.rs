@@ -189,12 +189,17 @@ impl<'a> InputWorker<'a> {
         input: &Arc<[u8]>,
         name: &str,
     ) -> Result<Option<ReferenceAnswer>> {
-        let case = self.case(input, None, name);
+        self.run_reference(&self.case(input, None, name), input)
+    }
+
+    /// Runs the reference on `case`, whose input is `input`.
+    fn run_reference(&mut self, case: &Case, input: &[u8]) -> Result<Option<ReferenceAnswer>> {
         let (Some(runner), Some(program)) = (&mut self.reference, &self.tools.reference) else {
             return Ok(None);
         };
-        let limits = self.tools.judge.limits(program, &case)?;
-        let mut output = runner.answer(&case, &limits)?;
+        let name = &case.name;
+        let limits = self.tools.judge.limits(program, case)?;
+        let mut output = runner.answer(case, &limits)?;
         // The machine's trouble may pass. A broken interactor or checker fails again.
         if matches!(
             output,
@@ -203,7 +208,7 @@ impl<'a> InputWorker<'a> {
                 ..
             }
         ) {
-            output = runner.answer(&case, &limits)?;
+            output = runner.answer(case, &limits)?;
         }
         let input_start = || clipped(&printable(&input[..input.len().min(400)]), 200);
         Ok(Some(match output {
@@ -238,7 +243,13 @@ impl<'a> InputWorker<'a> {
 
     /// The reference's answer, without which the command cannot go on. `None` if there is no reference.
     pub fn answer(&mut self, input: &Arc<[u8]>, name: &str) -> Result<Option<Arc<[u8]>>> {
-        match self.ask_reference(input, name)? {
+        self.answer_case(&self.case(input, None, name), input)
+    }
+
+    /// Like [`Self::answer`], with the arguments and the work files of `case`, whose input is `input`.
+    pub(super) fn answer_case(&mut self, case: &Case, input: &[u8]) -> Result<Option<Arc<[u8]>>> {
+        let name = &case.name;
+        match self.run_reference(case, input)? {
             None => Ok(None),
             Some(ReferenceAnswer::Answer(answer)) => Ok(Some(answer)),
             Some(ReferenceAnswer::Crashed(error) | ReferenceAnswer::Broken(error)) => Err(error),
