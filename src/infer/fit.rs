@@ -180,7 +180,12 @@ impl Walker<'_> {
                             "i".to_owned(),
                             index as i128 + i128::from(repeat.range.first),
                         );
+                        let start = self.next;
                         self.walk(&repeat.body)?;
+                        // A body that reads no line would otherwise run as often as a sample says.
+                        if self.next == start {
+                            break;
+                        }
                     }
                 }
             }

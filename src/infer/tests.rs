@@ -69,3 +69,10 @@ fn a_statement_with_too_many_sentences_is_refused() {
     let inference = inferred(&statement, Markup::Text, &[]);
     assert_eq!(inference.spec.err(), Some(Failure::TooLong));
 }
+
+#[test]
+fn a_sample_with_a_huge_number_of_empty_rows_does_not_hang() {
+    let statement = "## Input\n```\nN M\nA_{1,1} ... A_{1,M}\n:\nA_{N,1} ... A_{N,M}\n```";
+    let inference = inferred(statement, Markup::Markdown, &["1000000000000000000 0\n"]);
+    assert!(inference.spec.is_err());
+}
