@@ -95,12 +95,14 @@ fn unreached_end(model: &Model, id: VarId, extent: &Extent, side: Side) -> Optio
 }
 
 /// Describes each condition `sum(x) <= constant` on the variable `id` whose limit is not reached.
-/// Only sums of integers over the whole input are measured.
+/// Only sums of one integer variable over the whole input are measured.
 fn unreached_sums(model: &Model, id: VarId, extent: &Extent) -> Vec<String> {
     let var = &model.vars[id];
     let mut unreached = Vec::new();
     for sum in &model.sum_bounds {
+        let addends = model.sum_bounds.iter().filter(|other| other.total == sum.total);
         let is_measured = sum.term == Expr::Var(id)
+            && addends.count() == 1
             && model.scopes[sum.list].parent == ROOT
             && var.decimals() == 0;
         if is_measured

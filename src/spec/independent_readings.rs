@@ -187,6 +187,12 @@ const READINGS: &[(&str, Validator)] = &[
         let [n, q] = input.ints(2, 1, 9)?[..] else { return None };
         Some(input.table(q, 2, 1, 1_000_000_000)?.iter().all(|query| query[0] == 2 || (query[0] == 1 && query[1] <= n)))
     }),
+    ("q; repeat q: 1 x | 2 x; where 2 <= q <= 5; 1 <= x <= 9; 4 <= sum(x) <= 15; count(x, 2) <= 1", |input| {
+        let q = input.int(2, 5)?;
+        let queries = input.table(q, 2, 1, 9)?;
+        let xs = || queries.iter().map(|query| query[1]);
+        Some(queries.iter().all(|query| query[0] <= 2) && (4..=15).contains(&xs().sum::<i64>()) && xs().filter(|&x| x == 2).count() <= 1)
+    }),
     ("n; a[n]; where 1 <= n <= 9; a = -1 or 1 <= a <= n", |input| {
         let n = input.int(1, 9)?;
         Some(!input.ints(n, -1, n)?.contains(&0))

@@ -232,6 +232,11 @@ fn an_invalid_input_is_reported_with_its_location() {
             "1\n3\n1 3 2\n",
             "in:3:5: A = 2 is out of order (`sorted(A)` at spec:1:64)",
         ),
+        (
+            "Q; repeat Q: 1 x | 2 x; where 1 <= Q, x <= 9; sum(x) <= 10",
+            "2\n1 9\n2 9\n",
+            "in:3:3: the sum reaches 18",
+        ),
         (tests, "2\n2\n1 1\n2\n1 1\n", "in:4:1: the sum reaches 4"),
         (
             "N; G[N][N]; where 1 <= N <= 3; G in '.#'; G[N][1] = '.'",

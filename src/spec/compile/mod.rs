@@ -47,7 +47,7 @@ pub fn compile(ast: &Ast, shape_conditions: &[Condition]) -> SpecResult<Model> {
     // the spec says `0 <= P` anywhere.
     conditions.sort_by_key(|condition| matches!(condition.kind, ConditionKind::Property { .. }));
     for condition in conditions {
-        add_in_every_context(&mut model, condition)?;
+        totals::with_shared_totals(&mut model, |model| add_in_every_context(model, condition))?;
     }
     refuse_partial_alphabets(&model)?;
     refuse_early_use_of_hidden_count(&model)?;

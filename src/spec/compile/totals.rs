@@ -38,6 +38,37 @@ pub fn try_add_total(
     Ok(true)
 }
 
+/// Calls `add`, which adds one condition once for each alternative that has its variables, and has
+/// the resulting sums or counts over one list share their running total.
+pub fn with_shared_totals(
+    model: &mut Model,
+    add: impl FnOnce(&mut Model) -> SpecResult<()>,
+) -> SpecResult<()> {
+    let first_bound = model.sum_bounds.len();
+    let first_minimum = model.sum_minimums.len();
+    let first_count = model.counts.len();
+    add(model)?;
+    for sums in [
+        &mut model.sum_bounds[first_bound..],
+        &mut model.sum_minimums[first_minimum..],
+    ] {
+        for index in 1..sums.len() {
+            let (previous, sum) = (&sums[index - 1], &sums[index]);
+            if previous.list == sum.list && previous.last_var != sum.last_var {
+                sums[index].total = previous.total;
+            }
+        }
+    }
+    let counts = &mut model.counts[first_count..];
+    for index in 1..counts.len() {
+        let (previous, count) = (&counts[index - 1], &counts[index]);
+        if previous.list == count.list && previous.var != count.var {
+            counts[index].total = previous.total;
+        }
+    }
+    Ok(())
+}
+
 /// The least and the most that a total in `relation` to `limit` may be.
 fn limits(relation: Relation, limit: Expr) -> (Option<Expr>, Option<Expr>) {
     match relation {
@@ -81,7 +112,7 @@ fn add_sum(
     }
 
     let (minimum, maximum) = limits(relation, limit);
-    let sum = |model: &mut Model, limit: Expr| {
+    let sum = |model: &mut Model, limit: Expr, total: usize| {
         let budget = add_budget(model, list, span);
         SumBound {
             term: term.clone(),
@@ -89,15 +120,18 @@ fn add_sum(
             list,
             last_var,
             budget,
+            total,
             span,
         }
     };
     if let Some(maximum) = maximum {
-        let sum = sum(model, maximum);
+        let total = model.sum_bounds.len();
+        let sum = sum(model, maximum, total);
         model.sum_bounds.push(sum);
     }
     if let Some(minimum) = minimum {
-        let sum = sum(model, minimum);
+        let total = model.sum_minimums.len();
+        let sum = sum(model, minimum, total);
         let enough = Comparison::at_most(Expr::Var(sum.budget), term.clone());
         let bounds = enough.solve_for(last_var).map(|bound| GuardedBound {
             guards: Vec::new(),
@@ -154,6 +188,7 @@ fn add_count(
         list,
         minimum: minimum.unwrap_or(Expr::Constant(0)),
         maximum: maximum.unwrap_or(Expr::Constant(MAX_VALUES)),
+        total: model.counts.len(),
         span,
     });
     Ok(())

@@ -63,6 +63,8 @@ pub struct CountBound {
     pub list: ScopeId,
     pub minimum: Expr,
     pub maximum: Expr,
+    /// The index of its running total, which the alternatives of a line share.
+    pub total: usize,
     pub span: Span,
 }
 
@@ -78,6 +80,9 @@ pub struct SumBound {
     /// A hidden variable that holds how much of the limit the next term should take at most,
     /// or for a minimum at least.
     pub budget: VarId,
+    /// The index of its running total. In `1 x | 2 x`, each alternative has a variable `x` and a
+    /// bound of its own, but the two add to one total.
+    pub total: usize,
     pub span: Span,
 }
 

@@ -31,21 +31,14 @@ impl<'a> Totals<'a> {
     pub fn begin_list(&mut self, list: ScopeId, length: usize) {
         let model = self.model;
         self.list_lengths[list] = length as i128;
-        let sums = model
-            .sum_bounds
-            .iter()
-            .zip(&mut self.of_bounds)
-            .chain(model.sum_minimums.iter().zip(&mut self.of_minimums));
-        for (_, total) in sums.filter(|(sum, _)| sum.list == list) {
-            *total = 0;
+        for sum in model.sum_bounds.iter().filter(|sum| sum.list == list) {
+            self.of_bounds[sum.total] = 0;
         }
-        for (_, total) in model
-            .counts
-            .iter()
-            .zip(&mut self.of_counts)
-            .filter(|(count, _)| count.list == list)
-        {
-            *total = 0;
+        for sum in model.sum_minimums.iter().filter(|sum| sum.list == list) {
+            self.of_minimums[sum.total] = 0;
+        }
+        for count in model.counts.iter().filter(|count| count.list == list) {
+            self.of_counts[count.total] = 0;
         }
     }
 
@@ -54,24 +47,27 @@ impl<'a> Totals<'a> {
     /// using up `sum(N) <= 10^5`.
     pub fn prepare(&self, id: VarId, spreads_sums: bool, values: &mut Values) {
         let model = self.model;
-        for (sum, total) in model.sum_minimums.iter().zip(&self.of_minimums) {
+        for sum in &model.sum_minimums {
             if sum.last_var == id {
+                let total = self.of_minimums[sum.total];
                 let later_terms = self.values_left(id, sum.list, values) - 1;
                 let most_to_come = later_terms.saturating_mul(self.largest_term(sum, values));
-                let missing = sum.limit.evaluate(values).saturating_sub(*total);
+                let missing = sum.limit.evaluate(values).saturating_sub(total);
                 values[sum.budget] = clamp_to_i64(missing.saturating_sub(most_to_come));
             }
         }
-        for (sum, total) in model.sum_bounds.iter().zip(&self.of_bounds) {
+        for sum in &model.sum_bounds {
             if sum.last_var == id {
-                values[sum.budget] = clamp_to_i64(self.budget(sum, *total, spreads_sums, values));
+                let total = self.of_bounds[sum.total];
+                values[sum.budget] = clamp_to_i64(self.budget(sum, total, spreads_sums, values));
             }
         }
-        for (index, (count, total)) in model.counts.iter().zip(&self.of_counts).enumerate() {
+        for (index, count) in model.counts.iter().enumerate() {
             if count.var == id {
+                let total = self.of_counts[count.total];
                 values.count_needs[index] = CountNeeds {
-                    at_least: count.minimum.evaluate(values).saturating_sub(*total),
-                    at_most: count.maximum.evaluate(values).saturating_sub(*total),
+                    at_least: count.minimum.evaluate(values).saturating_sub(total),
+                    at_most: count.maximum.evaluate(values).saturating_sub(total),
                     values_left: self.values_left(id, count.list, values),
                 };
             }
@@ -166,10 +162,8 @@ impl<'a> Totals<'a> {
     /// Adds the latest value of the variable `id` to the totals that end with it.
     pub fn add(&mut self, id: VarId, values: &Values) -> SpecResult<()> {
         let model = self.model;
-        for (sum, total) in model.sum_bounds.iter().zip(&mut self.of_bounds) {
-            if sum.last_var != id {
-                continue;
-            }
+        for sum in model.sum_bounds.iter().filter(|sum| sum.last_var == id) {
+            let total = &mut self.of_bounds[sum.total];
             *total = total.saturating_add(sum.term.evaluate(values));
             // If negative terms may follow, only the total at the end of the list counts.
             let may_decrease = sum.term.range(&|id| model.vars[id].range).low < 0;
@@ -177,14 +171,13 @@ impl<'a> Totals<'a> {
                 return Err(sum.span.error(format!("the sum reaches {total} here")));
             }
         }
-        for (sum, total) in model.sum_minimums.iter().zip(&mut self.of_minimums) {
-            if sum.last_var == id {
-                *total = total.saturating_add(sum.term.evaluate(values));
-            }
+        for sum in model.sum_minimums.iter().filter(|sum| sum.last_var == id) {
+            let total = &mut self.of_minimums[sum.total];
+            *total = total.saturating_add(sum.term.evaluate(values));
         }
-        for (count, total) in model.counts.iter().zip(&mut self.of_counts) {
+        for count in &model.counts {
             if count.var == id && count.value == values[id] {
-                *total += 1;
+                self.of_counts[count.total] += 1;
             }
         }
         Ok(())
@@ -193,17 +186,20 @@ impl<'a> Totals<'a> {
     /// Checks the totals over `list`, which has just ended.
     pub fn end_list(&self, list: ScopeId, values: &Values) -> SpecResult<()> {
         let model = self.model;
-        for (sum, &total) in model.sum_bounds.iter().zip(&self.of_bounds) {
+        for sum in &model.sum_bounds {
+            let total = self.of_bounds[sum.total];
             if sum.list == list && total > sum.limit.evaluate(values) {
                 return Err(sum.span.error(format!("the sum is {total}")));
             }
         }
-        for (sum, &total) in model.sum_minimums.iter().zip(&self.of_minimums) {
+        for sum in &model.sum_minimums {
+            let total = self.of_minimums[sum.total];
             if sum.list == list && total < sum.limit.evaluate(values) {
                 return Err(sum.span.error(format!("the sum is only {total}")));
             }
         }
-        for (count, &total) in model.counts.iter().zip(&self.of_counts) {
+        for count in &model.counts {
+            let total = self.of_counts[count.total];
             if count.list == list
                 && (total < count.minimum.evaluate(values)
                     || total > count.maximum.evaluate(values))
