@@ -101,6 +101,10 @@ impl ValueSource for TextSource<'_> {
             _ if self.is_within_token => leading_number(var, self.peek_token()),
             _ => self.peek_token(),
         };
+        // A string on a line of its own may be empty, but an empty word is a missing one.
+        if token.is_empty() && self.model.is_line_of_words(var.scope) {
+            return Err(self.expected("another word", var.span));
+        }
         let value = match parse_token(var, token) {
             Ok(value) => value,
             Err(wanted) => return Err(self.expected(&format!("{wanted} {}", var.name), var.span)),

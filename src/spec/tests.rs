@@ -226,6 +226,11 @@ fn an_invalid_input_is_reported_with_its_location() {
             "2 1\n1 2\n7\n",
             "in:3:1: the input should have ended",
         ),
+        (
+            "N; w[N]; where 1 <= N <= 3; words(w); w in 'a-z'; |w| <= 5",
+            "3\na\n",
+            "in:2:2: expected another word, found the end of the line",
+        ),
         (graph, "2 1 1\n2\n", "in:1:5: expected the end of the line"),
         (
             tests,

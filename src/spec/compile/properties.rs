@@ -7,10 +7,9 @@ use super::names::NameContext;
 use super::whole_lists::{
     add_list_condition, bound_as_index, require_integer, resolve_all_whole, resolve_whole,
 };
-
 use crate::spec::error::{Span, Spanned, SpecResult};
 use crate::spec::model::{
-    Comparison, Expr, ListCondition, Model, Node, Operator, ROOT, Relation, VarId, VarKind,
+    Comparison, Expr, ListCondition, Model, Operator, ROOT, Relation, VarId, VarKind,
 };
 use crate::spec::syntax::ast::Term;
 
@@ -115,9 +114,8 @@ fn elements_meant(
     let list = &model.scopes[var.scope];
     let name = &var.name;
 
-    let is_line_of_words = !matches!(model.scopes[list.parent].body.last(), Some(Node::EndOfLine));
     match var.own_lists {
-        2 if is_line_of_words => Ok(Elements::Words(id)),
+        2 if model.is_line_of_words(list.parent) => Ok(Elements::Words(id)),
         2 if argument.subscripts().len() != 1 => Ok(Elements::Cells(id)),
         1 if model.is_among_strings(id) => Err(argument.span.error(format!(
             "there are several strings `{name}`; write `{property}(letters({name}))` \

@@ -156,6 +156,12 @@ impl Model {
             && !self.may_be_tests(list.parent)
     }
 
+    /// Whether the repetitions of `list` are strings on one line, as in `w[n]` with `words(w)`.
+    pub fn is_line_of_words(&self, list: ScopeId) -> bool {
+        let last_node = self.scopes[list].body.last();
+        matches!(last_node, Some(Node::List(inner)) if self.scopes[*inner].is_string)
+    }
+
     /// Whether `list` follows a count that has the usual name of a number of tests, or looks like a
     /// list of tests.
     fn may_be_tests(&self, list: ScopeId) -> bool {
