@@ -49,6 +49,11 @@ pub fn clipped(text: &str, most: usize) -> String {
         .collect()
 }
 
+/// `text` on one line, with single spaces between its words and none at either end.
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<&str>>().join(" ")
+}
+
 /// The end of `text`, of about `length` bytes. It begins with a whole character.
 pub fn last_bytes(text: &str, length: usize) -> &str {
     &text[text.floor_char_boundary(text.len().saturating_sub(length))..]

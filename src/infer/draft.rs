@@ -29,13 +29,13 @@ pub struct Draft {
 }
 
 impl Draft {
+    pub fn has(&self, text: &str) -> bool {
+        self.conditions.iter().any(|condition| condition.text == text)
+    }
+
     /// Adds a condition, unless it is there already.
     pub fn add(&mut self, text: String, origin: Origin) {
-        if self
-            .conditions
-            .iter()
-            .all(|condition| condition.text != text)
-        {
+        if !self.has(&text) {
             self.conditions.push(Condition { text, origin });
         }
     }

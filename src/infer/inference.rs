@@ -7,7 +7,7 @@ use super::facts::read_sentence;
 use super::fit::{Observations, fit};
 use super::format_block::read_format;
 use super::kinds::{Evidence, is_number};
-use super::layout::{Item, Line, place_of};
+use super::layout::{Line, place_of};
 use super::lost_exponents::with_exponents;
 use super::meaning::Topic;
 use super::mend::mend;
@@ -18,6 +18,7 @@ use super::sentences::{Sentence, sentences};
 use super::slots::{SlotReader, Subject};
 use super::tokens::Token;
 use super::variables::{MAX_VARIABLES, Variables};
+use crate::base::text::single_spaced;
 use crate::spec::Spec;
 use crate::statement::markup::Markup;
 use crate::statement::tree::TooDeep;
@@ -120,15 +121,7 @@ fn infer_spec(
     let (lines, mut variables, unused_blocks) = lay_out(sections, sentences)?;
     let (lines, observations, samples) = fit_to_samples(lines, samples, sections)?;
     for variable in &mut variables.all {
-        let is_joined = place_of(&lines, &variable.name).is_some_and(|placed| {
-            matches!(
-                placed.item,
-                Item::List {
-                    is_joined: true,
-                    ..
-                }
-            )
-        });
+        let is_joined = place_of(&lines, &variable.name).is_some_and(|placed| placed.item.is_joined());
         let tokens = observations
             .get(&variable.name)
             .map_or(&[][..], |observed| &observed.tokens);
@@ -193,7 +186,7 @@ fn lay_out(
             (read_lines(sentences, &mut variables), &blocks[..])
         }
     };
-    let on_one_line = |block: &&str| block.split_whitespace().collect::<Vec<&str>>().join(" ");
+    let on_one_line = |block: &&str| single_spaced(block);
     match variables.all.len() {
         0 => Err(Failure::NoLines),
         1..=MAX_VARIABLES => Ok((lines, variables, unused.iter().map(on_one_line).collect())),

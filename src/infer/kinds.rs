@@ -6,7 +6,8 @@ use super::draft::{Draft, Origin};
 use super::fit::{Observations, Observed};
 use super::layout::{Item, Line, Range, place_of};
 use super::sentences::Sentence;
-use super::variables::{Variable, quoted};
+use super::variables::Variable;
+use crate::spec::quoted;
 use std::collections::BTreeSet;
 
 /// Single letters are written as a set up to this many, and otherwise as an alphabet.
@@ -77,13 +78,7 @@ pub fn add_kind(draft: &mut Draft, variable: &Variable, evidence: &Evidence<'_>)
         }
     }
 
-    let is_joined = matches!(
-        item,
-        Item::List {
-            is_joined: true,
-            ..
-        }
-    );
+    let is_joined = item.is_joined();
     // A phrase about a string may have been taken for one about the number beside it.
     if !is_joined
         && kind.draft.has_numeric_bound(name)

@@ -55,6 +55,11 @@ impl Item {
         }
     }
 
+    /// Whether it is a list of letters without spaces between them.
+    pub fn is_joined(&self) -> bool {
+        matches!(self, Self::List { is_joined: true, .. })
+    }
+
     fn text(&self) -> String {
         match self {
             Self::Literal(text) if text.bytes().all(|byte| byte.is_ascii_digit()) => text.clone(),

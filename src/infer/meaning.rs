@@ -88,10 +88,7 @@ impl Topic<'_> {
             ("distinct", _) => self.distinct(),
             ("no-leading-zeros", _) => self.for_each_name(Claim::NoLeadingZeros),
             ("permutation", _) => {
-                let is_listed = |name: &String| {
-                    place_of(self.lines, name).is_some_and(|placed| placed.range().is_some())
-                };
-                if !self.subject.names.iter().all(is_listed) {
+                if !self.subject_is_in_lists() {
                     return None;
                 }
                 self.for_each_name(Claim::Permutation)
@@ -124,6 +121,13 @@ impl Topic<'_> {
             }
             _ => self.conditions(step, values),
         }
+    }
+
+    /// Whether each variable of the subject has several values within one test.
+    fn subject_is_in_lists(&self) -> bool {
+        self.subject.names.iter().all(|name| {
+            place_of(self.lines, name).is_some_and(|placed| placed.range().is_some())
+        })
     }
 
     fn for_each_name(&self, claim: impl Fn(String) -> Claim) -> Option<Vec<Claim>> {
@@ -217,9 +221,6 @@ impl Topic<'_> {
     /// "Distinct" means within a list, or else between the values of one line.
     fn distinct(&self) -> Option<Vec<Claim>> {
         let names = self.subject.names.clone();
-        let is_listed = |name: &String| {
-            place_of(self.lines, name).is_some_and(|placed| placed.range().is_some())
-        };
         if !self.is_named {
             // "All the points are distinct" is about the latest list, if its rows are only points.
             let placed = placed_items(self.lines);
@@ -243,7 +244,7 @@ impl Topic<'_> {
                 .collect();
             return (names.len() <= 2).then(|| vec![Claim::Distinct(names)]);
         }
-        if names.iter().all(is_listed) && (names.len() == 1 || self.subject.is_tuple) {
+        if self.subject_is_in_lists() && (names.len() == 1 || self.subject.is_tuple) {
             return Some(vec![Claim::Distinct(names)]);
         }
         if self.subject.is_tuple {

@@ -143,7 +143,7 @@ impl Mender<'_> {
                 .then(|| format!("{name} <= {bound}"))
         };
         if let Some(text) = self.draft.conditions.iter().find_map(bound_of_product)
-            && !self.has(&text)
+            && !self.draft.has(&text)
         {
             return self.draft.add(text, Origin::Implied);
         }
@@ -161,16 +161,9 @@ impl Mender<'_> {
             .add(format!("{name} <= {bound}"), Origin::Guess(message));
     }
 
-    fn has(&self, text: &str) -> bool {
-        self.draft
-            .conditions
-            .iter()
-            .any(|condition| condition.text == text)
-    }
-
     /// Adds a bound that the statement does not have. `None` if the draft has it already.
     fn narrow(&mut self, text: String, name: &str) -> Option<()> {
-        if self.has(&text) {
+        if self.draft.has(&text) {
             return None;
         }
         self.draft.add(

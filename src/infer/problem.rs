@@ -1,7 +1,7 @@
 //! Infers the spec of a problem that has a statement.
 
 use super::inference::{Inference, infer};
-use crate::base::error::{Error, Result, ResultExt};
+use crate::base::error::{Error, Result};
 use crate::base::files::short_path;
 use crate::base::units::counted;
 use crate::context::Context;
@@ -9,7 +9,6 @@ use crate::formats::LONGEST_SAMPLE;
 use crate::problem::Problem;
 use crate::spec::Spec;
 use crate::statement::markup::{Markup, source_with_constants};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// If no case is marked as a sample, this many of the first stand in for them.
@@ -40,11 +39,7 @@ fn sample_inputs(problem: &Problem, statement: &Path) -> Result<Vec<String>> {
     if inputs.is_empty() {
         for case in problem.cases().iter().take(CASES_FOR_SAMPLES) {
             if case.input.size()? <= LONGEST_SAMPLE {
-                let mut bytes: Vec<u8> = Vec::new();
-                case.input
-                    .open()?
-                    .read_to_end(&mut bytes)
-                    .trying(&format!("read the input of {}", case.name))?;
+                let bytes = case.input.read_all(&format!("the input of {}", case.name))?;
                 inputs.push(String::from_utf8_lossy(&bytes).into_owned());
             }
         }

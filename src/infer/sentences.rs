@@ -2,6 +2,7 @@
 
 use super::sections::{Block, Section};
 use super::tokens::{Token, tokenize};
+use crate::base::text::single_spaced;
 use crate::statement::formula::to_unicode;
 use std::collections::HashSet;
 
@@ -40,7 +41,7 @@ impl Sentence {
                 }
             })
             .collect();
-        text.split_whitespace().collect::<Vec<&str>>().join(" ")
+        single_spaced(&text)
     }
 
     pub fn has_word(&self, words: &str) -> bool {

@@ -3,7 +3,8 @@
 use super::atoms::{Atom, Name, RELATIONS};
 use super::letters::{Members, read_members};
 use super::tokens::{Token, names_in};
-use super::variables::{Variables, quoted};
+use super::variables::Variables;
+use crate::spec::quoted;
 
 #[derive(Clone)]
 pub enum Slot {

@@ -72,7 +72,8 @@ pub fn tokenize(sentence: &str) -> Vec<Token> {
     tokens
 }
 
-pub fn group(mut atoms: &[Atom], depth: usize) -> Vec<Token> {
+/// `depth` is how many brackets are open around `atoms`.
+fn group(mut atoms: &[Atom], depth: usize) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::new();
     while let Some(first) = atoms.first() {
         let mut length = condition_length(atoms).unwrap_or(formula_length(atoms));

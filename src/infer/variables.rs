@@ -2,10 +2,7 @@
 
 use super::atoms::{Atom, Name};
 use super::tokens::names_in;
-use crate::spec::without_tex;
-
-/// Names that a variable cannot have in a spec.
-const KEYWORDS: &[&str] = &["where", "repeat", "shape", "in"];
+use crate::spec::{KEYWORDS, quoted, without_tex};
 
 /// A statement that seems to have more variables is refused.
 pub const MAX_VARIABLES: usize = 100;
@@ -218,13 +215,4 @@ fn suffix_of(subscripts: &[String]) -> String {
         .chars()
         .filter(|character| character.is_alphanumeric())
         .collect()
-}
-
-/// `text` as a spec quotes it.
-pub fn quoted(text: &str) -> String {
-    if text.contains('"') {
-        format!("'{text}'")
-    } else {
-        format!("\"{text}\"")
-    }
 }

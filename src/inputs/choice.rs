@@ -1,10 +1,12 @@
 //! The sizes and the shape that a user asks of an input, with `gen` or in a recipe under `generated`.
 
 use crate::base::error::{Error, Result};
+use crate::base::interrupt;
+use crate::base::random::Random;
 use crate::spec::{DrawRequest, Spec, VarId};
 use std::str::FromStr;
 
-/// What sizes go up to where nobody has set them.
+/// The largest size that is drawn if the user has set none.
 const DEFAULT_SIZE: i64 = 10;
 
 /// A value of `--size` or `--max-size`: `1000` for every size, or `N=1000` for one.
@@ -51,6 +53,15 @@ pub fn named_sizes(sizes: &[SizeArgument]) -> impl Iterator<Item = (&str, i64)> 
 pub fn generator_has_no_names(name: &str) -> Error {
     Error::input(format!("only a spec has a size called `{name}`"))
         .help("give a bare number, which a generator gets as {size}")
+}
+
+/// The text of a random input of `spec`, at a size and in a shape that the user has asked for.
+pub fn draw_input(spec: &Spec, request: &DrawRequest<'_>, random: &mut Random) -> Result<Vec<u8>> {
+    let drawn = spec.draw(request, random);
+    // Ctrl-C makes a draw fail too.
+    interrupt::check()?;
+    let tree = drawn.map_err(|why| Error::input(why).help("try another size or shape"))?;
+    Ok(spec.render(&tree))
 }
 
 /// Sizes and a shape, checked against the spec.

@@ -1,9 +1,8 @@
 //! Makes the inputs that a `tribunal.yaml` lists under `generated` once more, for `gen --rebuild`.
 
-use super::choice::{InputChoice, SizeArgument};
+use super::choice::{InputChoice, SizeArgument, draw_input};
 use super::generator::printed_input;
 use crate::base::error::{Error, Result};
-use crate::base::interrupt;
 use crate::base::random::Random;
 use crate::build::{self, Runner, Source};
 use crate::context::Context;
@@ -104,11 +103,7 @@ fn draw_from_spec(problem: &Problem, case: &str, arguments: &[String]) -> Result
     })?;
     let spec = problem.spec_within(&spec, &problem.subtasks_of(case))?;
     let choice = InputChoice::new(Some(&spec), &sizes, shape)?;
-    let drawn = spec.draw(&choice.request(), &mut Random::new(seed, 0));
-    // Ctrl-C makes a draw fail too.
-    interrupt::check()?;
-    let input =
-        spec.render(&drawn.map_err(|why| Error::input(why).help("try another size or shape"))?);
+    let input = draw_input(&spec, &choice.request(), &mut Random::new(seed, 0))?;
     choice.require_met(&spec, &input)?;
     Ok(input)
 }

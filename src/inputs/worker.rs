@@ -1,11 +1,11 @@
 //! One thread's use of the input tools: it keeps a sandbox for each of their programs.
 
+use super::choice::draw_input;
 use super::generator::Generator;
 use super::tools::InputTools;
 use super::validators::ValidatorSandboxes;
 use crate::base::data::Data;
 use crate::base::error::{Error, Result};
-use crate::base::interrupt;
 use crate::base::random::Random;
 use crate::base::text::{clipped, printable};
 use crate::base::verdict::Verdict;
@@ -98,12 +98,7 @@ impl<'a> InputWorker<'a> {
                 self.generate(generator, seed, request.generator_size)?
                     .into()
             } else if let Some(spec) = &tools.spec {
-                let drawn = spec.draw(&request.draw, &mut random);
-                // Ctrl-C makes a draw fail too.
-                interrupt::check()?;
-                let tree =
-                    drawn.map_err(|why| Error::input(why).help("try another size or shape"))?;
-                spec.render(&tree).into()
+                draw_input(spec, &request.draw, &mut random)?.into()
             } else {
                 break;
             };

@@ -50,7 +50,7 @@ pub use extents::{Extents, MeasureError};
 pub use generate::{DrawRequest, HUGE_FIRST_TEST};
 pub use model::VarId;
 pub use sizes::SizeVariable;
-pub use syntax::{evaluate, numbers_in, without_tex};
+pub use syntax::{KEYWORDS, evaluate, numbers_in, quoted, without_tex};
 pub use tree::InputTree;
 
 use crate::base::digest::{Digest, Digester};

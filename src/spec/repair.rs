@@ -116,10 +116,7 @@ impl ValueSource for RepairSource<'_> {
             match condition.item {
                 ListCondition::Ordered(id, relation) => {
                     let mut column = self.edited_column(id, length);
-                    column.sort_unstable();
-                    if !relation.is_ascending() {
-                        column.reverse();
-                    }
+                    relation.sort(&mut column);
                     self.repaired_columns[id] = column;
                 }
                 ListCondition::Permutation(id) => {

@@ -3,6 +3,7 @@
 use super::nesting::MAX_DEPTH;
 use super::scanner::Scanner;
 use super::symbols::{self, DOUBLE_STRUCK, SUBSCRIPTS, SUPERSCRIPTS};
+use crate::base::text::single_spaced;
 
 /// The commands that print their own name, as `\log` does.
 const FUNCTIONS: &[&str] = &[
@@ -48,7 +49,7 @@ fn convert(tex: &str, depth: usize) -> String {
 fn collapse_white_space(text: &str) -> String {
     let rows: Vec<String> = text
         .lines()
-        .map(|row| row.split_whitespace().collect::<Vec<&str>>().join(" "))
+        .map(single_spaced)
         .filter(|row| !row.is_empty())
         .collect();
     rows.join("\n")

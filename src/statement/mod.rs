@@ -4,10 +4,10 @@
 //! [`constants`] fills in the package's constants, the parser of its [`markup`] turns the result into
 //! a [`tree`], and [`formula`] turns the tree's TeX formulas into plain text.
 
-pub mod constants;
+mod constants;
 pub mod formula;
 mod html;
-pub mod latex;
+mod latex;
 pub mod markdown;
 pub mod markup;
 mod nesting;

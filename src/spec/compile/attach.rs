@@ -155,7 +155,7 @@ fn as_order(model: &Model, anchor: VarId, rule: &Rule) -> Option<Relation> {
     };
     let is_order = is_previous
         && var.alternative.is_none()
-        && relation.has_direction_of(relation)
+        && relation.is_order()
         && rule.guards.iter().all(only_skips_first);
     is_order.then_some(relation)
 }

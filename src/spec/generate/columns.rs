@@ -4,7 +4,7 @@
 //! the variable's whole *column*, its values in all rows, is drawn at once.
 
 use super::distribution::Distribution;
-use super::graph::{GraphGenerator, TreeShape};
+use super::graph::{GraphGenerator, TreeShape, end_columns};
 use super::picker::Picker;
 use crate::spec::model::{
     Expr, Graph, Interval, ListCondition, MAX_VALUES, Model, Place, Relation, ScopeId, Values,
@@ -12,7 +12,8 @@ use crate::spec::model::{
 };
 use std::collections::HashSet;
 
-/// In a list longer than this under `distinct(x, y)`, `x` needs a distribution with variety.
+/// A list of distinct rows or strings that is longer than this needs varied values, or it would run
+/// out of new ones.
 const LONG_LIST: usize = 8;
 
 /// What has been decided in advance about the lists that are being drawn. The methods that take
@@ -248,10 +249,9 @@ impl<'a> ColumnPlans<'a> {
         if is_shuffled {
             generator.shuffle(&mut edges, picker.random);
         }
-        let [from, to] = graph.ends;
-        let first_vertex = self.model.vars[from].range.low.clamp(0, 1);
-        self.columns[from] = edges.iter().map(|(from, _)| from + first_vertex).collect();
-        self.columns[to] = edges.iter().map(|(_, to)| to + first_vertex).collect();
+        for (end, column) in end_columns(self.model, graph, &edges) {
+            self.columns[end] = column;
+        }
     }
 
     /// Draws `length` values of the variable `id` in ascending order, without repeats if

@@ -2,11 +2,21 @@
 
 use super::request::{DrawRequest, STEPS_BETWEEN_STOP_CHECKS};
 use crate::base::random::Random;
-use crate::spec::model::Graph;
+use crate::spec::model::{Graph, Model, VarId};
 use std::collections::HashSet;
 
 /// The two ends of an edge. Vertices are numbered from 0.
 pub type Edge = (i64, i64);
+
+/// The variable of each end of an edge, with its values in `edges` as the input numbers the vertices.
+pub fn end_columns(model: &Model, graph: &Graph, edges: &[Edge]) -> [(VarId, Vec<i64>); 2] {
+    let [from, to] = graph.ends;
+    let first_vertex = model.vars[from].range.low.clamp(0, 1);
+    [
+        (from, edges.iter().map(|edge| edge.0 + first_vertex).collect()),
+        (to, edges.iter().map(|edge| edge.1 + first_vertex).collect()),
+    ]
+}
 
 /// The shape of the spanning tree that a graph is built around.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -48,6 +48,19 @@ impl Relation {
         matches!(self, Relation::Less | Relation::AtMost)
     }
 
+    /// Whether it is neither `=` nor `!=`.
+    pub fn is_order(self) -> bool {
+        !matches!(self, Relation::Equal | Relation::Unequal)
+    }
+
+    /// Sorts `values` in the direction of this order.
+    pub fn sort(self, values: &mut [i64]) {
+        values.sort_unstable();
+        if !self.is_ascending() {
+            values.reverse();
+        }
+    }
+
     /// Whether both relations ascend, or both descend.
     pub fn has_direction_of(self, other: Self) -> bool {
         (self.is_ascending() && other.is_ascending())

@@ -52,7 +52,7 @@ impl Middle<'_> {
         let has_equality = self
             .relations
             .iter()
-            .any(|relation| matches!(relation, Relation::Equal | Relation::Unequal));
+            .any(|relation| !relation.is_order());
         if has_equality || is_earlier(&self.terms[1]) || is_earlier(self.next) {
             return Ok(Some(1));
         }

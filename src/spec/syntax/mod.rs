@@ -25,4 +25,5 @@ pub use ast::Condition;
 pub use evaluate::evaluate;
 pub use number::numbers_in;
 pub use parser::parse;
-pub use spelling::without_tex;
+pub use spelling::{quoted, without_tex};
+pub use stream::KEYWORDS;

@@ -1,6 +1,7 @@
 //! Rewrites a formula from a statement in the spec's own spelling, for a spec that people will read.
 
 use super::lexer::{Token, tokenize};
+use crate::base::text::single_spaced;
 use crate::spec::error::Spanned;
 
 const SPACED_SYMBOLS: &[&str] = &["<=", "<", ">=", ">", "=", "!=", "+", "-", "*", "/", "%"];
@@ -49,8 +50,7 @@ pub fn without_tex(formula: &str) -> Option<String> {
                 plain += " ("
             }
             (Token::Symbol(symbol), _) => plain += symbol,
-            (Token::Quoted(text), _) if text.contains('"') => plain += &format!("'{text}'"),
-            (Token::Quoted(text), _) => plain += &format!("\"{text}\""),
+            (Token::Quoted(text), _) => plain += &quoted(text),
             (Token::Name(name), _) if name == "in" => plain += " in ",
             (Token::Name(name), _) => {
                 if follows_word && !touches_number {
@@ -71,7 +71,16 @@ pub fn without_tex(formula: &str) -> Option<String> {
             (Token::Eof, _) => {}
         }
     }
-    Some(plain.split_whitespace().collect::<Vec<&str>>().join(" "))
+    Some(single_spaced(&plain))
+}
+
+/// `text` as a spec quotes it.
+pub fn quoted(text: &str) -> String {
+    if text.contains('"') {
+        format!("'{text}'")
+    } else {
+        format!("\"{text}\"")
+    }
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use crate::spec::error::{Span, Spanned, SpecError, SpecResult};
 /// spec from overflowing the stack.
 const MAX_DEPTH: usize = 24;
 /// Words that cannot name a variable or a shape.
-const KEYWORDS: &[&str] = &["where", "repeat", "shape", "in"];
+pub const KEYWORDS: &[&str] = &["where", "repeat", "shape", "in"];
 
 /// The tokens of a spec, consumed from the front. An `eat` method consumes the next token only if
 /// it matches, and tells whether it did. An `expect` method fails if it does not match.
@@ -65,7 +65,7 @@ impl TokenStream {
 
     /// Whether the next token is `word`, and the input has no variable of that name. Words such as
     /// `or` are keywords only then.
-    pub fn is_at_word(&self, word: &str) -> bool {
+    fn is_at_word(&self, word: &str) -> bool {
         self.is_at_keyword(word) && !self.is_variable(word)
     }
 

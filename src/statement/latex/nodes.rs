@@ -6,7 +6,7 @@ use crate::statement::tree::{ElementKind, Node};
 pub fn font_style(command: &str) -> ElementKind {
     match command {
         "bf" | "bfseries" | "textbf" => ElementKind::Strong,
-        "tt" | "ttfamily" | "texttt" | "t" => ElementKind::Code,
+        "tt" | "ttfamily" => ElementKind::Code,
         "sout" => ElementKind::Strikethrough,
         _ => ElementKind::Emphasis,
     }

@@ -4,7 +4,7 @@ use super::column::{Column, Pattern, free_vars};
 use super::graphs::{EdgeList, against_spfa, edge_lists};
 use super::shapes::{AdversarialShape, Method};
 use crate::spec::generate::columns::ColumnPlans;
-use crate::spec::generate::graph::{Edge, GraphGenerator};
+use crate::spec::generate::graph::{Edge, GraphGenerator, end_columns};
 use crate::spec::generate::picker::Picker;
 use crate::spec::model::{
     Interval, ListCondition, Model, ROOT, ScopeId, Values, VarId, VarKind, clamp_to_count,
@@ -108,10 +108,9 @@ impl<'a> AdversarialPlan<'a> {
             }
             (_, None) => return,
         };
-        let [from, to] = graph.ends;
-        let first_vertex = self.model.vars[from].range.low.clamp(0, 1);
-        self.columns[from] = edges.iter().map(|(from, _)| from + first_vertex).collect();
-        self.columns[to] = edges.iter().map(|(_, to)| to + first_vertex).collect();
+        for (end, column) in end_columns(self.model, graph, &edges) {
+            self.columns[end] = column.into();
+        }
     }
 
     /// Lets the variable `id` exceed its even share of a bounded sum, if the shape wants that.
@@ -172,10 +171,7 @@ fn filled(model: &Model, id: VarId, column: &Column, pattern: Pattern) -> Rc<[i6
         if let ListCondition::Ordered(ordered, relation) = condition.item
             && ordered == id
         {
-            wanted.sort_unstable();
-            if !relation.is_ascending() {
-                wanted.reverse();
-            }
+            relation.sort(&mut wanted);
         }
     }
     wanted.into()
