@@ -12,7 +12,7 @@ pub const DOTS: &str = "...";
 pub const DASH: &str = "—";
 pub const RELATIONS: &[&str] = &["<=", ">=", "!=", "<", ">", "=", "in"];
 
-/// Within a formula, these are words all the same.
+/// These are English words even within a formula, where other letters are names.
 const WORDS_IN_FORMULAS: &[&str] = &["and", "or", "for", "if", "is", "th", "all"];
 const FUNCTIONS: &[&str] = &["min", "max", "len", "abs"];
 /// The pairs of marks around a quoted letter or word.
@@ -295,6 +295,7 @@ impl Lexer {
     }
 }
 
+/// Whether two `letters`, of which `index` is the second, are an element such as `a_i` without its `_`.
 fn is_pasted_element(letters: &str, index: char, is_operand: bool, earlier: &[Atom]) -> bool {
     let follows_dots = earlier
         .iter()

@@ -2,7 +2,7 @@
 
 use super::letters::Members;
 
-/// Variables go by their names in the spec.
+/// One fact about the input. Variables go by their names in the spec.
 #[derive(Clone, Debug)]
 pub enum Claim {
     /// A condition in the spec's spelling.

@@ -80,6 +80,7 @@ pub fn read_sentence(sentence: &Sentence, slots: SlotReader<'_>, topic: Topic<'_
     clause.finish(may_describe)
 }
 
+/// The state of reading one sentence, or one aside in brackets.
 struct Clause<'a> {
     slots: SlotReader<'a>,
     topic: Topic<'a>,
@@ -89,6 +90,7 @@ struct Clause<'a> {
     asides: Reading,
     /// The tokens that no phrase has taken, without the fillers.
     leftovers: Vec<Token>,
+    /// Whether the current words only say what the values stand for, as "the number of cows" does.
     is_in_description: bool,
     has_description: bool,
     /// How many claims there were at the first qualifier, once there has been one.
@@ -278,11 +280,13 @@ impl<'a> Clause<'a> {
             && may_describe
             && !has("not no never only least most if")
             && !has_formula;
-        let is_description = ((declares_line && !self.has_unknown_word)
-            || (may_describe
-                && !declares_line
-                && (self.has_description || self.claims.is_empty() && self.is_harmless())))
-            && !has_formula;
+        let is_description = if has_formula {
+            false
+        } else if declares_line {
+            !self.has_unknown_word
+        } else {
+            may_describe && (self.has_description || (self.claims.is_empty() && self.is_harmless()))
+        };
         let mut cues = std::mem::take(&mut self.asides.cues);
         if is_description && !only_permits {
             cues.extend(

@@ -194,7 +194,8 @@ fn lay_out(
     }
 }
 
-/// Also gives the samples that fit. A page's own may have gained blank lines when it was saved.
+/// Fits `lines` to the `given` samples, or else to the statement's, and also gives the samples that
+/// fit. A statement's samples may have gained blank lines when its page was saved.
 fn fit_to_samples(
     lines: Vec<Line>,
     given: &[String],
@@ -233,7 +234,7 @@ fn fit_to_samples(
     fitted.ok_or(Failure::SamplesDoNotFit)
 }
 
-/// The claims of all sentences. Those that say more are noted in `draft`.
+/// The claims of all sentences. A sentence that says more than its claims is noted in `draft`.
 fn read_claims(draft: &mut Draft, sentences: &[Sentence], variables: &Variables) -> Vec<Stated> {
     let mut stated: Vec<Stated> = Vec::new();
     let mut latest_line = Subject::default();

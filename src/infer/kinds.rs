@@ -45,7 +45,7 @@ pub fn add_kind(draft: &mut Draft, variable: &Variable, evidence: &Evidence<'_>)
         return false;
     };
     let nothing = Observed::default();
-    let mut kind = Kind {
+    let mut writer = KindWriter {
         draft,
         name,
         evidence,
@@ -63,16 +63,11 @@ pub fn add_kind(draft: &mut Draft, variable: &Variable, evidence: &Evidence<'_>)
                 members,
                 is_whole,
             } if subject == name => {
-                kind.members.extend(
-                    members
-                        .values
-                        .iter()
-                        .filter(|value| !kind.members.contains(value))
-                        .cloned()
-                        .collect::<Vec<String>>(),
-                );
-                kind.origin = Origin::Sentence(*sentence);
-                kind.are_whole_tokens &= is_whole;
+                let mut new_members = members.values.clone();
+                new_members.retain(|value| !writer.members.contains(value));
+                writer.members.extend(new_members);
+                writer.origin = Origin::Sentence(*sentence);
+                writer.are_whole_tokens &= is_whole;
             }
             _ => {}
         }
@@ -81,47 +76,49 @@ pub fn add_kind(draft: &mut Draft, variable: &Variable, evidence: &Evidence<'_>)
     let is_joined = item.is_joined();
     // A phrase about a string may have been taken for one about the number beside it.
     if !is_joined
-        && kind.draft.has_numeric_bound(name)
-        && kind.observed.tokens.iter().all(|token| is_number(token))
+        && writer.draft.has_numeric_bound(name)
+        && writer.observed.tokens.iter().all(|token| is_number(token))
     {
         is_text = false;
-        if !kind.are_whole_tokens {
-            kind.members.clear();
+        if !writer.are_whole_tokens {
+            writer.members.clear();
         }
     }
-    if !is_joined && kind.add_set() {
+    if !is_joined && writer.add_set() {
         return false;
     }
-    if !is_text && !is_joined && (kind.members.is_empty() || kind.draft.has_numeric_bound(name)) {
-        kind.add_decimals();
-        return kind.add_long_number();
+    if !is_text && !is_joined && (writer.members.is_empty() || writer.draft.has_numeric_bound(name)) {
+        writer.add_decimals();
+        return writer.add_long_number();
     }
-    kind.add_alphabet();
+    writer.add_alphabet();
     if let Item::List {
         is_joined: false, ..
     } = item
     {
-        kind.draft.add(format!("words({name})"), Origin::Implied);
+        writer.draft.add(format!("words({name})"), Origin::Implied);
     }
     if !is_joined {
-        kind.add_length();
+        writer.add_length();
     }
     true
 }
 
-struct Kind<'a> {
+/// Adds the conditions that say what the variable `name` holds to a draft.
+struct KindWriter<'a> {
     draft: &'a mut Draft,
     name: &'a str,
     evidence: &'a Evidence<'a>,
     observed: &'a Observed,
-    /// The letters or values that the statement lists, and where it does.
+    /// The letters or values that the statement lists.
     members: Vec<String>,
+    /// The sentence that lists the members.
     origin: Origin,
-    /// Whether it lists them as what a whole token is.
+    /// Whether the members are whole tokens, as opposed to the letters of a string.
     are_whole_tokens: bool,
 }
 
-impl Kind<'_> {
+impl KindWriter<'_> {
     fn length_prefixes(&self) -> [String; 3] {
         let name = self.name;
         [

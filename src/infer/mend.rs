@@ -14,12 +14,14 @@ const MAX_COMPILATIONS: usize = 200;
 const COST_OF_FAILED_SEARCH: usize = 20;
 /// A guessed upper bound is a power of ten, and no less than this.
 const LEAST_GUESSED_BOUND: i128 = 100;
-/// Many values up to this are taken for codes, such as the types of queries.
-const MOST_CODES: i128 = 3;
+/// If the samples have many values of a variable and none above this, those are taken for codes such
+/// as the types of queries, and the largest is the guessed bound.
+const LARGEST_CODE: i128 = 3;
 const LARGEST_BOUND: i128 = 1_000_000_000_000_000_000;
 /// What a count is lowered to, one step after another, if an input could be too large to hold.
 const LOWERED_COUNTS: [i128; 3] = [1000, 100, 10];
 
+/// The spec that the mended `draft` compiles to. `None` if no change makes it accept the `samples`.
 pub fn mend(draft: &mut Draft, samples: &[String], observations: &Observations) -> Option<Spec> {
     let mut mender = Mender {
         draft,
@@ -149,7 +151,7 @@ impl Mender<'_> {
         }
         let seen = self.seen(name);
         let bound = match seen.iter().copied().max().unwrap_or(0) {
-            largest @ 1..=MOST_CODES
+            largest @ 1..=LARGEST_CODE
                 if seen.len() as i128 > 2 * largest + 1 && !name.starts_with('|') =>
             {
                 largest
@@ -175,6 +177,7 @@ impl Mender<'_> {
         Some(())
     }
 
+    /// Bounds one more count, so that an input fits in memory. `None` if no count is left to lower.
     fn lower_a_count(&mut self) -> Option<()> {
         let placed = placed_items(&self.draft.lines);
         let ranges = placed.iter().flat_map(|placed| {

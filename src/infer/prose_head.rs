@@ -16,6 +16,7 @@ pub const EACH: &str = "each every ith these them those";
 
 const ELEMENT_NOUNS: &str = "integer integers number numbers character symbol element letter value";
 
+/// The words of a sentence before those that say what its lines hold.
 pub struct Head<'a> {
     tokens: &'a [Token],
     /// The position and the text of the `n` in "the next n lines".
@@ -104,7 +105,7 @@ impl<'a> Head<'a> {
         is_each_line && !self.has("first second") && !self.is_about_element()
     }
 
-    /// Whether it names a line. The `is_first` of an input or a test needs no ordinal.
+    /// Whether it names one line. No ordinal is needed if that line `is_first` in the input or a test.
     pub fn picks_one_line(&self, is_first: bool) -> bool {
         let is_about_input = is_first && self.has("input test case testcase given file");
         let is_line = self.has(LINE_NOUNS) && (self.has(ORDINALS) || self.has(EACH) || is_first);

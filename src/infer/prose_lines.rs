@@ -261,7 +261,7 @@ impl Builder {
         })
     }
 
-    /// A second "first line" is that of something that repeats.
+    /// Opens a repeat, since a "first line" after other lines is the first of a block that repeats.
     fn open_block(&mut self) {
         // "The next 2m lines" may be m blocks of two lines.
         let announced = self.announced.take().map(|(count, _)| {

@@ -50,7 +50,7 @@ impl Sentence {
 }
 
 /// The sentences of all the paragraphs that may say something about the input. A page may show the
-/// input's description twice, so a sentence that it has is left out elsewhere.
+/// input's description twice, so its sentences are left out where they recur in other sections.
 pub fn sentences(blocks: &[Block]) -> Vec<Sentence> {
     let paragraphs = || {
         blocks

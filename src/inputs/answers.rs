@@ -50,7 +50,7 @@ pub fn fill_in_answers(tools: &InputTools<'_>, judge: &Judge<'_>) -> Result<Fill
     Ok(filled)
 }
 
-/// Every format that has `.in` files reads `.ans` beside them.
+/// Where the answer of `case` is written. Every format that has `.in` files reads `.ans` beside them.
 fn answer_path(case: &Case) -> Result<PathBuf> {
     let input = case
         .input

@@ -25,7 +25,7 @@ impl<'a> InputTools<'a> {
         Self::of_spec(problem, judge, None)
     }
 
-    /// Tools for which no program has to be built.
+    /// Tools with only a spec: no generator, validator or reference.
     pub fn of_spec(problem: &'a Problem, judge: &'a Judge<'a>, spec: Option<Spec>) -> Self {
         Self {
             problem,

@@ -128,8 +128,8 @@ impl<'a> InputWorker<'a> {
         .help("try another size or shape"))
     }
 
-    /// Why the input called `name` is invalid, if it is. The validators decide, and the spec if there
-    /// are none or it is one of them.
+    /// Why the input called `name` is invalid, if it is. The validators decide. The spec is
+    /// checked too if there are none, if it is a subtask's, or if the problem validates with it.
     pub fn rejection_reason(&mut self, input: &Arc<[u8]>, name: &str) -> Result<Option<String>> {
         let tools = self.tools;
         let by_spec = match &tools.spec {
@@ -195,7 +195,7 @@ impl<'a> InputWorker<'a> {
         let name = &case.name;
         let limits = self.tools.judge.limits(program, case)?;
         let mut output = runner.answer(case, &limits)?;
-        // The machine's trouble may pass. A broken interactor or checker fails again.
+        // Retry once, since a fault of the machine may be transient. A broken jury fails again.
         if matches!(
             output,
             TrustedOutput::Failed {

@@ -141,8 +141,8 @@ impl Spec {
         })
     }
 
-    /// Like [`Self::parse`], for a caller that has written the text, keeps it within
-    /// [`MAX_SPEC_BYTES`], and can mend it.
+    /// Like [`Self::parse`], but with an error that a program can act on. The caller must keep the
+    /// text within [`MAX_SPEC_BYTES`].
     pub fn compile(text: &str, origin: &str) -> SpecResult<Self> {
         let ast = syntax::parse(text)?;
         let model = compile::compile(&ast, &[])?;
@@ -174,7 +174,7 @@ impl Spec {
         })
     }
 
-    /// Whether [`Self::narrowed`] made it.
+    /// Whether [`Self::narrowed`] has added a subtask's conditions to the spec.
     pub fn is_of_subtask(&self) -> bool {
         self.subtask_start.is_some()
     }
@@ -187,7 +187,7 @@ impl Spec {
         let compile = || -> SpecResult<Self> {
             let ast = syntax::parse(&text)?;
             let (shapes, added) = ast.shapes.split_at(self.own_shapes.len());
-            let with = |own: &[syntax::Condition]| -> SpecResult<Model> {
+            let compile_with = |own: &[syntax::Condition]| -> SpecResult<Model> {
                 let all: Vec<syntax::Condition> = added
                     .iter()
                     .flat_map(|shape| &shape.conditions)
@@ -205,11 +205,11 @@ impl Spec {
             let own_shapes = shapes.iter().filter_map(|shape| {
                 Some(OwnShape {
                     name: shape.name.clone(),
-                    model: with(&shape.conditions).ok()?,
+                    model: compile_with(&shape.conditions).ok()?,
                 })
             });
             Ok(Self {
-                model: with(&[])?,
+                model: compile_with(&[])?,
                 own_shapes: own_shapes.collect(),
                 text: text.clone(),
                 subtask_start: Some(start.len()),
@@ -236,7 +236,7 @@ impl Spec {
         })
     }
 
-    /// Marks the spec as read from a statement, all but these sentences.
+    /// Marks the spec as read from a statement. `unread` are the sentences that it does not express.
     pub fn with_unread(self, unread: Vec<String>) -> Self {
         Self {
             unread: Some(unread),

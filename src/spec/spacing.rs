@@ -1,6 +1,6 @@
-//! The spacing that an input validator demands, beyond what reading an input by its spec does.
+//! Checks spaces and line ends as strictly as an input validator does. Reading by a spec is laxer.
 
-/// The first flaw of `input`, which has the values of the `canonical` text.
+/// The first flaw in the spacing of `input`. `canonical` is the same input as the spec writes it.
 pub fn first_flaw(input: &[u8], canonical: &[u8]) -> Option<String> {
     for (number, line) in (1..).zip(input.split_inclusive(|&byte| byte == b'\n')) {
         let flaw = match line {

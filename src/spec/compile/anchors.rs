@@ -105,6 +105,7 @@ fn compare_subscripts(
     }
 }
 
+/// The anchoring at which `reference`, one of `all` in the condition, is the value being read.
 fn anchoring_at(
     model: &Model,
     reference: &Reference<'_>,
@@ -133,6 +134,7 @@ fn anchoring_at(
         is_new
     };
 
+    // The subscripts that give no index its meaning, such as `1`. Each becomes a guard on the position.
     let mut fixed: Vec<(ScopeId, &Term)> = Vec::new();
     for &(list, subscript) in &reference.subscripts {
         match as_offset_index(subscript) {

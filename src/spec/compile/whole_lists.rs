@@ -1,4 +1,4 @@
-//! What the properties share: each is about all the values of its variables.
+//! Helpers for properties such as `sorted(A)`, which are about all the values of their variables.
 
 use super::attach::attach;
 use super::names::NameContext;

@@ -89,7 +89,7 @@ impl Distribution {
     }
 }
 
-/// Everything but chance that one value depends on.
+/// What one value depends on, apart from the random generator.
 pub struct Sampler<'a> {
     /// The values to choose from. It must not be empty.
     pub range: Interval,

@@ -10,7 +10,8 @@ use crate::spec::model::{Interval, Model, ROOT, ScopeId, Var, VarId, VarKind};
 
 /// The name of the shape with one huge test and then tiny ones.
 pub const HUGE_FIRST_TEST: &str = "huge-first-test";
-/// The random choices that hold throughout one attempt at an input, and the source of all others.
+
+/// Holds the random generator, and the choices that stay the same throughout one attempt at an input.
 pub struct Picker<'a> {
     model: &'a Model,
     pub request: &'a DrawRequest<'a>,

@@ -9,7 +9,7 @@ pub(super) const STEPS_BETWEEN_STOP_CHECKS: usize = 4096;
 
 /// A request for a random input: how large it may be, and of what shape.
 ///
-/// The caps are wishes. The spec's own bounds override them, and they are loosened if no input is
+/// The caps are soft limits. The spec's own bounds override them, and they are loosened if no input is
 /// found within them.
 #[derive(Clone, Copy)]
 pub struct DrawRequest<'a> {

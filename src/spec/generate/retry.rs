@@ -17,7 +17,7 @@ const LOOSEN_EVERY: usize = 4;
 /// After this many failed attempts, a built-in shape is given up.
 const DROP_SHAPE_AFTER: usize = 12;
 /// After this many failed attempts, sizes need no longer be as large as they may be.
-const DROP_FILLS_AFTER: usize = 32;
+const STOP_MAXIMISING_AFTER: usize = 32;
 
 /// Draws a valid input in at most `max_attempts` attempts, or gives the last attempt's error.
 pub fn draw(
@@ -53,7 +53,7 @@ fn loosen(request: &mut DrawRequest<'_>, failed_attempts: usize) {
     if failed_attempts >= DROP_SHAPE_AFTER {
         request.shape = None;
     }
-    if failed_attempts >= DROP_FILLS_AFTER {
+    if failed_attempts >= STOP_MAXIMISING_AFTER {
         request.maximise_sizes = false;
     }
 }

@@ -93,18 +93,19 @@ impl<'a> RandomSource<'a> {
         let counts = self.model.counts.iter().zip(&values.count_needs);
         let counts = counts.filter(|(count, _)| count.var == id);
         let random = &mut *self.picker.random;
-        let mut rationed: Vec<i64> = Vec::new();
+        // The counted values that this position should not take.
+        let mut excluded: Vec<i64> = Vec::new();
         for (count, needs) in counts {
             let rank = i128::from(random.between(1, clamp_to_i64(needs.values_left)));
             if rank <= needs.at_least {
                 return count.value;
             }
             if rank > needs.at_most {
-                rationed.push(count.value);
+                excluded.push(count.value);
             }
         }
         for _ in 0..MAX_TRIES_PER_VALUE {
-            if !rationed.contains(&candidate) {
+            if !excluded.contains(&candidate) {
                 break;
             }
             candidate = random.between(bounds.low, bounds.high);

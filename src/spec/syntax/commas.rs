@@ -29,13 +29,13 @@ impl Middle<'_> {
         if is_constant(last) {
             return Ok(Some(self.terms.len() - 1));
         }
-        let doubt = || {
+        let ambiguous = || {
             first.span.through(last.span).error(
                 "separate conditions with `;`; a comma lists variables that share their bounds",
             )
         };
         if self.terms.iter().any(is_constant) {
-            return Err(doubt());
+            return Err(ambiguous());
         }
         if self.earlier.iter().all(|term| is_constant(term)) {
             return Ok(None);
@@ -68,7 +68,7 @@ impl Middle<'_> {
             && place(self.next).is_some()
             && place(self.next) < place(last)
         {
-            return Err(doubt());
+            return Err(ambiguous());
         }
         Ok(None)
     }

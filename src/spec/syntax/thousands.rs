@@ -25,7 +25,7 @@ pub fn parse_number(tokens: &mut TokenStream) -> SpecResult<Decimal> {
     tokens.advance();
     let has_commas = groups.iter().any(|group| group.follows_comma);
     if tokens.is_in_brackets && has_commas && !groups.iter().any(|group| group.starts_with_zero) {
-        refuse_if_doubtful(tokens, start)?;
+        refuse_if_ambiguous(tokens, start)?;
         groups.clear();
     }
     for group in groups {
@@ -93,7 +93,7 @@ fn groups_after(tokens: &TokenStream) -> Vec<Group> {
 
 /// In `min(N, 2,500)` the other comma has a space after it, so the one in `2,500` may well be meant
 /// differently. `number` is the span of the `2`.
-fn refuse_if_doubtful(tokens: &TokenStream, number: Span) -> SpecResult<()> {
+fn refuse_if_ambiguous(tokens: &TokenStream, number: Span) -> SpecResult<()> {
     let before = tokens.written(Span {
         start: 0,
         end: number.start,

@@ -46,6 +46,7 @@ pub trait ValueSource {
         Ok(())
     }
 
+    /// Whether only white space is left of the input. It is asked only under [`Self::FINDS_END`].
     fn is_at_end(&self) -> bool {
         true
     }

@@ -42,7 +42,7 @@ impl<'a> Totals<'a> {
         }
     }
 
-    /// Sets the budgets and the needs of the counts for the next value of the variable `id`. With
+    /// Sets the sums' budgets and the [`CountNeeds`] for the next value of the variable `id`. With
     /// `spreads_sums`, a term gets only its share of a limit. That keeps the first test case from
     /// using up `sum(N) <= 10^5`.
     pub fn prepare(&self, id: VarId, spreads_sums: bool, values: &mut Values) {
