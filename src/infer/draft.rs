@@ -30,7 +30,9 @@ pub struct Draft {
 
 impl Draft {
     pub fn has(&self, text: &str) -> bool {
-        self.conditions.iter().any(|condition| condition.text == text)
+        self.conditions
+            .iter()
+            .any(|condition| condition.text == text)
     }
 
     /// Adds a condition, unless it is there already.

@@ -121,7 +121,8 @@ fn infer_spec(
     let (lines, mut variables, unused_blocks) = lay_out(sections, sentences)?;
     let (lines, observations, samples) = fit_to_samples(lines, samples, sections)?;
     for variable in &mut variables.all {
-        let is_joined = place_of(&lines, &variable.name).is_some_and(|placed| placed.item.is_joined());
+        let is_joined =
+            place_of(&lines, &variable.name).is_some_and(|placed| placed.item.is_joined());
         let tokens = observations
             .get(&variable.name)
             .map_or(&[][..], |observed| &observed.tokens);

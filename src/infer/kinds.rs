@@ -87,7 +87,8 @@ pub fn add_kind(draft: &mut Draft, variable: &Variable, evidence: &Evidence<'_>)
     if !is_joined && writer.add_set() {
         return false;
     }
-    if !is_text && !is_joined && (writer.members.is_empty() || writer.draft.has_numeric_bound(name)) {
+    if !is_text && !is_joined && (writer.members.is_empty() || writer.draft.has_numeric_bound(name))
+    {
         writer.add_decimals();
         return writer.add_long_number();
     }

@@ -57,7 +57,13 @@ impl Item {
 
     /// Whether it is a list of letters without spaces between them.
     pub fn is_joined(&self) -> bool {
-        matches!(self, Self::List { is_joined: true, .. })
+        matches!(
+            self,
+            Self::List {
+                is_joined: true,
+                ..
+            }
+        )
     }
 
     fn text(&self) -> String {

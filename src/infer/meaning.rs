@@ -125,9 +125,10 @@ impl Topic<'_> {
 
     /// Whether each variable of the subject has several values within one test.
     fn subject_is_in_lists(&self) -> bool {
-        self.subject.names.iter().all(|name| {
-            place_of(self.lines, name).is_some_and(|placed| placed.range().is_some())
-        })
+        self.subject
+            .names
+            .iter()
+            .all(|name| place_of(self.lines, name).is_some_and(|placed| placed.range().is_some()))
     }
 
     fn for_each_name(&self, claim: impl Fn(String) -> Claim) -> Option<Vec<Claim>> {

@@ -39,7 +39,9 @@ fn sample_inputs(problem: &Problem, statement: &Path) -> Result<Vec<String>> {
     if inputs.is_empty() {
         for case in problem.cases().iter().take(CASES_FOR_SAMPLES) {
             if case.input.size()? <= LONGEST_SAMPLE {
-                let bytes = case.input.read_all(&format!("the input of {}", case.name))?;
+                let bytes = case
+                    .input
+                    .read_all(&format!("the input of {}", case.name))?;
                 inputs.push(String::from_utf8_lossy(&bytes).into_owned());
             }
         }

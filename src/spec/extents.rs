@@ -100,7 +100,10 @@ fn unreached_sums(model: &Model, id: VarId, extent: &Extent) -> Vec<String> {
     let var = &model.vars[id];
     let mut unreached = Vec::new();
     for sum in &model.sum_bounds {
-        let addends = model.sum_bounds.iter().filter(|other| other.total == sum.total);
+        let addends = model
+            .sum_bounds
+            .iter()
+            .filter(|other| other.total == sum.total);
         let is_measured = sum.term == Expr::Var(id)
             && addends.count() == 1
             && model.scopes[sum.list].parent == ROOT

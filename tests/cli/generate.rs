@@ -95,7 +95,10 @@ fn a_rebuilt_case_is_answered_with_its_own_arguments_and_files() {
     needs!("bash");
     let workspace = Workspace::new();
     workspace
-        .write("p/problem.yaml", "problem_format_version: 2025-09\nname: Echo\n")
+        .write(
+            "p/problem.yaml",
+            "problem_format_version: 2025-09\nname: Echo\n",
+        )
         .write("p/tribunal.yaml", "generated:\n  secret/a: one.sh\n")
         .write("p/generators/one.sh", "echo 1")
         .write("p/data/secret/a.files/note", "kept\n")
@@ -104,9 +107,14 @@ fn a_rebuilt_case_is_answered_with_its_own_arguments_and_files() {
         workspace
             .write(&format!("p/data/secret/{name}.in"), "1\n")
             .write(&format!("p/data/secret/{name}.ans"), "old\n")
-            .write(&format!("p/data/secret/{name}.yaml"), format!("args: [{name}]\n"));
+            .write(
+                &format!("p/data/secret/{name}.yaml"),
+                format!("args: [{name}]\n"),
+            );
     }
-    workspace.run("gen p --reference reference.sh --rebuild").exits(0);
+    workspace
+        .run("gen p --reference reference.sh --rebuild")
+        .exits(0);
     assert_eq!(workspace.read("p/data/secret/a.ans"), "a\nkept\n");
 }
 

@@ -13,7 +13,10 @@ pub fn end_columns(model: &Model, graph: &Graph, edges: &[Edge]) -> [(VarId, Vec
     let [from, to] = graph.ends;
     let first_vertex = model.vars[from].range.low.clamp(0, 1);
     [
-        (from, edges.iter().map(|edge| edge.0 + first_vertex).collect()),
+        (
+            from,
+            edges.iter().map(|edge| edge.0 + first_vertex).collect(),
+        ),
         (to, edges.iter().map(|edge| edge.1 + first_vertex).collect()),
     ]
 }

@@ -49,10 +49,7 @@ impl Middle<'_> {
                     .iter()
                     .any(|earlier| earlier.name() == term.name())
         };
-        let has_equality = self
-            .relations
-            .iter()
-            .any(|relation| !relation.is_order());
+        let has_equality = self.relations.iter().any(|relation| !relation.is_order());
         if has_equality || is_earlier(&self.terms[1]) || is_earlier(self.next) {
             return Ok(Some(1));
         }
