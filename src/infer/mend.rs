@@ -14,12 +14,14 @@ const MAX_COMPILATIONS: usize = 200;
 const COST_OF_FAILED_SEARCH: usize = 20;
 /// A guessed upper bound is a power of ten, and no less than this.
 const LEAST_GUESSED_BOUND: i128 = 100;
-/// Many values up to this are taken for codes, such as the types of queries.
-const MOST_CODES: i128 = 3;
+/// If the samples have many values of a variable and none above this, those are taken for codes such
+/// as the types of queries, and the largest is the guessed bound.
+const LARGEST_CODE: i128 = 3;
 const LARGEST_BOUND: i128 = 1_000_000_000_000_000_000;
 /// What a count is lowered to, one step after another, if an input could be too large to hold.
 const LOWERED_COUNTS: [i128; 3] = [1000, 100, 10];
 
+/// The spec that the mended `draft` compiles to. `None` if no change makes it accept the `samples`.
 pub fn mend(draft: &mut Draft, samples: &[String], observations: &Observations) -> Option<Spec> {
     let mut mender = Mender {
         draft,
@@ -143,13 +145,13 @@ impl Mender<'_> {
                 .then(|| format!("{name} <= {bound}"))
         };
         if let Some(text) = self.draft.conditions.iter().find_map(bound_of_product)
-            && !self.has(&text)
+            && !self.draft.has(&text)
         {
             return self.draft.add(text, Origin::Implied);
         }
         let seen = self.seen(name);
         let bound = match seen.iter().copied().max().unwrap_or(0) {
-            largest @ 1..=MOST_CODES
+            largest @ 1..=LARGEST_CODE
                 if seen.len() as i128 > 2 * largest + 1 && !name.starts_with('|') =>
             {
                 largest
@@ -161,16 +163,9 @@ impl Mender<'_> {
             .add(format!("{name} <= {bound}"), Origin::Guess(message));
     }
 
-    fn has(&self, text: &str) -> bool {
-        self.draft
-            .conditions
-            .iter()
-            .any(|condition| condition.text == text)
-    }
-
     /// Adds a bound that the statement does not have. `None` if the draft has it already.
     fn narrow(&mut self, text: String, name: &str) -> Option<()> {
-        if self.has(&text) {
+        if self.draft.has(&text) {
             return None;
         }
         self.draft.add(
@@ -182,6 +177,7 @@ impl Mender<'_> {
         Some(())
     }
 
+    /// Bounds one more count, so that an input fits in memory. `None` if no count is left to lower.
     fn lower_a_count(&mut self) -> Option<()> {
         let placed = placed_items(&self.draft.lines);
         let ranges = placed.iter().flat_map(|placed| {

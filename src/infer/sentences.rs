@@ -2,6 +2,7 @@
 
 use super::sections::{Block, Section};
 use super::tokens::{Token, tokenize};
+use crate::base::text::single_spaced;
 use crate::statement::formula::to_unicode;
 use std::collections::HashSet;
 
@@ -40,7 +41,7 @@ impl Sentence {
                 }
             })
             .collect();
-        text.split_whitespace().collect::<Vec<&str>>().join(" ")
+        single_spaced(&text)
     }
 
     pub fn has_word(&self, words: &str) -> bool {
@@ -49,7 +50,7 @@ impl Sentence {
 }
 
 /// The sentences of all the paragraphs that may say something about the input. A page may show the
-/// input's description twice, so a sentence that it has is left out elsewhere.
+/// input's description twice, so its sentences are left out where they recur in other sections.
 pub fn sentences(blocks: &[Block]) -> Vec<Sentence> {
     let paragraphs = || {
         blocks

@@ -1,11 +1,11 @@
 //! One thread's use of the input tools: it keeps a sandbox for each of their programs.
 
+use super::choice::draw_input;
 use super::generator::Generator;
 use super::tools::InputTools;
 use super::validators::ValidatorSandboxes;
 use crate::base::data::Data;
 use crate::base::error::{Error, Result};
-use crate::base::interrupt;
 use crate::base::random::Random;
 use crate::base::text::{clipped, printable};
 use crate::base::verdict::Verdict;
@@ -98,12 +98,7 @@ impl<'a> InputWorker<'a> {
                 self.generate(generator, seed, request.generator_size)?
                     .into()
             } else if let Some(spec) = &tools.spec {
-                let drawn = spec.draw(&request.draw, &mut random);
-                // Ctrl-C makes a draw fail too.
-                interrupt::check()?;
-                let tree =
-                    drawn.map_err(|why| Error::input(why).help("try another size or shape"))?;
-                spec.render(&tree).into()
+                draw_input(spec, &request.draw, &mut random)?.into()
             } else {
                 break;
             };
@@ -133,8 +128,8 @@ impl<'a> InputWorker<'a> {
         .help("try another size or shape"))
     }
 
-    /// Why the input called `name` is invalid, if it is. The validators decide, and the spec if there
-    /// are none or it is one of them.
+    /// Why the input called `name` is invalid, if it is. The validators decide. The spec is
+    /// checked too if there are none, if it is a subtask's, or if the problem validates with it.
     pub fn rejection_reason(&mut self, input: &Arc<[u8]>, name: &str) -> Result<Option<String>> {
         let tools = self.tools;
         let by_spec = match &tools.spec {
@@ -189,13 +184,18 @@ impl<'a> InputWorker<'a> {
         input: &Arc<[u8]>,
         name: &str,
     ) -> Result<Option<ReferenceAnswer>> {
-        let case = self.case(input, None, name);
+        self.run_reference(&self.case(input, None, name), input)
+    }
+
+    /// Runs the reference on `case`, whose input is `input`.
+    fn run_reference(&mut self, case: &Case, input: &[u8]) -> Result<Option<ReferenceAnswer>> {
         let (Some(runner), Some(program)) = (&mut self.reference, &self.tools.reference) else {
             return Ok(None);
         };
-        let limits = self.tools.judge.limits(program, &case)?;
-        let mut output = runner.answer(&case, &limits)?;
-        // The machine's trouble may pass. A broken interactor or checker fails again.
+        let name = &case.name;
+        let limits = self.tools.judge.limits(program, case)?;
+        let mut output = runner.answer(case, &limits)?;
+        // Retry once, since a fault of the machine may be transient. A broken jury fails again.
         if matches!(
             output,
             TrustedOutput::Failed {
@@ -203,7 +203,7 @@ impl<'a> InputWorker<'a> {
                 ..
             }
         ) {
-            output = runner.answer(&case, &limits)?;
+            output = runner.answer(case, &limits)?;
         }
         let input_start = || clipped(&printable(&input[..input.len().min(400)]), 200);
         Ok(Some(match output {
@@ -238,7 +238,13 @@ impl<'a> InputWorker<'a> {
 
     /// The reference's answer, without which the command cannot go on. `None` if there is no reference.
     pub fn answer(&mut self, input: &Arc<[u8]>, name: &str) -> Result<Option<Arc<[u8]>>> {
-        match self.ask_reference(input, name)? {
+        self.answer_case(&self.case(input, None, name), input)
+    }
+
+    /// Like [`Self::answer`], with the arguments and the work files of `case`, whose input is `input`.
+    pub(super) fn answer_case(&mut self, case: &Case, input: &[u8]) -> Result<Option<Arc<[u8]>>> {
+        let name = &case.name;
+        match self.run_reference(case, input)? {
             None => Ok(None),
             Some(ReferenceAnswer::Answer(answer)) => Ok(Some(answer)),
             Some(ReferenceAnswer::Crashed(error) | ReferenceAnswer::Broken(error)) => Err(error),

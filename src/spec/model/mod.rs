@@ -63,6 +63,8 @@ pub struct CountBound {
     pub list: ScopeId,
     pub minimum: Expr,
     pub maximum: Expr,
+    /// The index of its running total, which the alternatives of a line share.
+    pub total: usize,
     pub span: Span,
 }
 
@@ -78,6 +80,9 @@ pub struct SumBound {
     /// A hidden variable that holds how much of the limit the next term should take at most,
     /// or for a minimum at least.
     pub budget: VarId,
+    /// The index of its running total. In `1 x | 2 x`, each alternative has a variable `x` and a
+    /// bound of its own, but the two add to one total.
+    pub total: usize,
     pub span: Span,
 }
 
@@ -149,6 +154,12 @@ impl Model {
             && var.own_lists == 1
             && list.parent != ROOT
             && !self.may_be_tests(list.parent)
+    }
+
+    /// Whether the repetitions of `list` are strings on one line, as in `w[n]` with `words(w)`.
+    pub fn is_line_of_words(&self, list: ScopeId) -> bool {
+        let last_node = self.scopes[list].body.last();
+        matches!(last_node, Some(Node::List(inner)) if self.scopes[*inner].is_string)
     }
 
     /// Whether `list` follows a count that has the usual name of a number of tests, or looks like a
