@@ -10,7 +10,9 @@ use crate::base::digest::{Digest, Digester};
 use crate::base::error::{Result, ResultExt};
 use crate::base::events::Event;
 use crate::base::files::short_path;
+use crate::base::interrupt;
 use crate::base::text::printable;
+use crate::base::verdict::Verdict;
 use crate::build::{Program, Source};
 use crate::context::Context;
 use crate::infer::stated_or_inferred_spec;
@@ -122,7 +124,7 @@ fn hack_problem(
         ));
         return Ok(Vec::new());
     };
-    // The progress bar counts submissions, so it must not hear of each search's own phases.
+    // The progress bar counts submissions, so each search's own progress is dropped.
     let without_progress = |event: Event<'_>| {
         if !event.is_progress() {
             (run.context.events)(event);
@@ -140,10 +142,10 @@ fn hack_problem(
         reference: Some(reference),
         ..InputTools::of_spec(problem, &judge, Some(spec))
     };
-    // Nobody has vouched for a spec that was read from the statement, so it alone lowers no mark.
-    let is_vouched_for = problem.spec.is_some() || !tools.validators.is_empty();
+    // A spec that was read from the statement may allow invalid inputs, so it alone lowers no mark.
+    let do_hacks_count = problem.spec.is_some() || !tools.validators.is_empty();
     let mut folder = hacking.folder.join(&problem.id);
-    if !is_vouched_for {
+    if !do_hacks_count {
         folder.push(UNCONFIRMED_FOLDER);
     }
     let mut hacks = HackFolder::open(folder, &tools)?;
@@ -173,13 +175,14 @@ fn hack_problem(
             max_size: None,
             shrink_budget: Some(hacking.budget),
         };
-        match stress.search(
-            Budget {
-                time: Some(hacking.budget),
-                iterations: None,
-            },
-            run.jobs,
-        ) {
+        let budget = Budget {
+            time: Some(hacking.budget),
+            iterations: None,
+        };
+        let outcome = stress.search(budget, run.jobs);
+        // After Ctrl-C a search returns what it has so far, which must not be kept as its result.
+        interrupt::check()?;
+        match outcome {
             Ok((_, None)) => run.store.put(survival_key, &true)?,
             Ok((_, Some(finding))) => {
                 let failure = finding.failure;
@@ -188,14 +191,13 @@ fn hack_problem(
                     failure.expected.as_deref().unwrap_or_default(),
                 )?;
             }
-            Err(error) if error.is_interrupted() => return Err(error),
             Err(error) => run.context.warn(&format!(
                 "{} could not be stressed: {error}",
                 row.attempt.display_path
             )),
         }
     }
-    if is_vouched_for {
+    if do_hacks_count {
         return Ok(hacks.cases);
     }
     warn_of_unconfirmed(&hacks, accepted, &context)?;
@@ -304,11 +306,8 @@ impl<'a> HackFolder<'a> {
         let judge = self.tools.judge;
         let mut runner = CaseRunner::without_memory_figures(judge, program);
         for case in &self.cases {
-            if runner
-                .judge(case, &judge.limits(program, case)?)?
-                .verdict
-                .is_failure()
-            {
+            let verdict = runner.judge(case, &judge.limits(program, case)?)?.verdict;
+            if verdict.is_failure() && verdict != Verdict::JudgeError {
                 return Ok(true);
             }
         }

@@ -1,7 +1,9 @@
 //! `grade --hack`: counterexamples are found, kept, and added as cases.
 
 use super::class::{DOUBLES, GRADE, RIGHT, class, outcomes};
+use crate::processes::Running;
 use crate::support::Workspace;
+use rustix::process::Signal;
 use serde_json::json;
 
 const LUCKY: &str = "read a b; [ $a -gt $b ] && echo 0 || echo $((a + b))";
@@ -143,4 +145,22 @@ fn a_spec_from_the_statement_lowers_a_mark_only_with_a_validator() {
 
     workspace.write("sum/input_validators/any.sh", "exit 42");
     assert_eq!(outcomes(&workspace.json(hack))["lucky"][0], "WA");
+}
+
+#[test]
+fn an_interrupted_search_is_made_again() {
+    needs!("bash", "sleep");
+    let workspace = hackable();
+    // It passes the cases and the search's first, tiny inputs.
+    workspace.write(
+        "late/kim/sum.sh",
+        "read a b; [ $a -gt 5000 ] && exec sleep 240; echo $((a + b))",
+    );
+    for _ in 0..2 {
+        let line = "grade late -p sum -t 200 -j 1 --out out --hack --hack-budget 600";
+        let grading = Running::start(&mut workspace.command(line));
+        grading.next_named("sleep", None);
+        grading.send(Signal::INT);
+        grading.finish().exits(130);
+    }
 }
