@@ -261,7 +261,7 @@ impl Node {
     }
 
     /// The error for a value whose key is none of the `known` ones.
-    pub(super) fn unknown_key(&self, key: &str, known: &[&str]) -> Error {
+    pub fn unknown_key(&self, key: &str, known: &[&str]) -> Error {
         let key = clipped(key, LONGEST_QUOTE);
         // Within braces, the comma of `score: 7,5` ends the value, and the rest is taken for a key.
         if self.is_empty() && key.starts_with(|first: char| first.is_ascii_digit()) {

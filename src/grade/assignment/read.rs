@@ -16,6 +16,8 @@ use std::sync::LazyLock;
 
 const HIGHEST_WEIGHT: f64 = 1e6;
 const HOME_HELP: &str = "write your home folder out, since only a shell knows ~";
+const BACKSLASH_HELP: &str =
+    "write it without a backslash: put / between folders, and /mnt/c for C: under WSL";
 const SECONDS_PER_DAY: f64 = 24.0 * 60.0 * 60.0;
 
 /// A date, and perhaps the hour and minute, the second, and an offset from UTC.
@@ -103,9 +105,8 @@ fn existing_path(value: &Node, folder: &Path) -> Result<PathBuf> {
     if path.exists() {
         return Ok(path);
     }
-    // Between double quotes, YAML reads a backslash and a letter as a control character.
-    let help = if typed.contains('\\') || typed.contains(char::is_control) {
-        "write it without a backslash: put / between folders, and /mnt/c for C: under WSL"
+    let help = if has_backslash(&typed) {
+        BACKSLASH_HELP
     } else if typed.starts_with("~/") {
         HOME_HELP
     } else {
@@ -114,6 +115,7 @@ fn existing_path(value: &Node, folder: &Path) -> Result<PathBuf> {
     Err(value.error(format!("there is no `{typed}`")).help(help))
 }
 
+/// The path of a folder that need not exist yet.
 fn new_path(value: &Node, folder: &Path) -> Result<PathBuf> {
     if value.starts_with_curly_quote() {
         return Err(value.error("the quotation marks would be part of the name"));
@@ -124,14 +126,37 @@ fn new_path(value: &Node, folder: &Path) -> Result<PathBuf> {
             .error("this would make a folder called `~`")
             .help(HOME_HELP));
     }
-    Ok(joined(folder, &typed))
+    let path = joined(folder, &typed);
+    if has_backslash(&typed) && !path.is_dir() {
+        return Err(value
+            .error(format!("this would make a folder called `{typed}`"))
+            .help(BACKSLASH_HELP));
+    }
+    Ok(path)
+}
+
+/// Between double quotes, YAML reads a backslash and a letter as a control character.
+fn has_backslash(typed: &str) -> bool {
+    typed.contains('\\') || typed.contains(char::is_control)
+}
+
+/// Within braces, the comma of `per_day: 2,5%` ends the value, and the rest becomes a key. That is
+/// refused first, since an error about the `2` alone would not show the cause.
+fn refuse_decimal_comma(mapping: &Node) -> Result<()> {
+    let is_rest_of_number = |(key, value): &(&str, &Node)| {
+        value.is_empty() && key.starts_with(|first: char| first.is_ascii_digit())
+    };
+    match mapping.entries().find(is_rest_of_number) {
+        Some((key, value)) => Err(value.unknown_key(key, &[])),
+        None => Ok(()),
+    }
 }
 
 /// `typed` within `folder`, without the detour of `results/../class`, since reports show the path.
 fn joined(folder: &Path, typed: &str) -> PathBuf {
     let mut path = folder.to_owned();
     for part in Path::new(typed).components() {
-        // Behind a link, `..` leads elsewhere.
+        // After a symbolic link, `..` does not lead back to where the link lies.
         let is_in_real_folder =
             || path.file_name().is_some() && path.is_dir() && !path.is_symlink();
         match part {
@@ -164,6 +189,7 @@ fn read_problem(entry: &Node, folder: &Path) -> Result<AssignedProblem> {
             ..AssignedProblem::default()
         });
     }
+    refuse_decimal_comma(entry)?;
     let mut fields = Fields::of(entry)?;
     let path = fields.read("path", locate)?;
     let weight = fields.parsed("weight", parse_weight)?;
@@ -197,6 +223,7 @@ fn read_all_overrides(fields: &mut Fields<'_>, folder: &Path) -> Result<Override
 }
 
 fn read_late_policy(value: &Node) -> Result<LatePolicy> {
+    refuse_decimal_comma(value)?;
     let mut fields = Fields::of(value)?;
     let per_day = fields.parsed("per_day", parse_fraction)?.unwrap_or(0.0);
     let until = fields.parsed("until", parse_days)?;
@@ -230,9 +257,11 @@ fn read_adjustment(entry: &Node) -> Result<Adjustment> {
     let problem = fields.get("problem").cloned();
     let score = fields.read("score", Node::points)?;
     let reason = fields.read("reason", Node::string)?;
+    let help =
+        "use contestant, problem, score and reason, with quotes around a reason that holds a comma";
     fields
         .refuse_unknown_keys()
-        .map_err(|error| error.help("use contestant, problem, score and reason, with quotes around a reason that holds a comma"))?;
+        .map_err(|error| error.help(help))?;
     Ok(Adjustment {
         contestant: contestant.ok_or_else(|| missing_key(entry, "contestant"))?,
         problem,

@@ -115,6 +115,22 @@ fn a_mistake_is_an_error_that_points_at_its_line() {
 }
 
 #[test]
+fn a_decimal_comma_within_braces_and_a_backslash_in_out_are_named_as_the_cause() {
+    let workspace = class();
+    for (rules, cause) in [
+        ("problems: sum\nlate: {per_day: 2,5%}", "has no comma"),
+        ("problems: sum\nlate: {until: 1,5d}", "has no comma"),
+        ("problems: [{path: sum, time_limit: 0,5}]", "has no comma"),
+        ("problems: sum\nout: results\\week1", "without a backslash"),
+        ("problems: sum\nout: \"out\\tuesday\"", "without a backslash"),
+    ] {
+        let start = "submissions: class\ndeadline: 2026-03-01";
+        workspace.write("hw.yaml", format!("{start}\n{rules}"));
+        workspace.run("grade hw.yaml").exits(2).says(cause);
+    }
+}
+
+#[test]
 fn the_flags_are_recorded_once_and_never_overwritten() {
     needs!("bash");
     let workspace = class();
