@@ -97,6 +97,7 @@ fn too_many_or_too_deep_is_refused() {
         ("q/problem.xml", |n| testset(&format!("<input-path-pattern>{}%d</input-path-pattern>", "a".repeat(n))), [253, 1 << 20], "show q", "at most 255 bytes"),
         ("r", |n| format!("name\n{}", "-\n".repeat(n)), [100_000, 200_000], ROSTER, "at most 100000 rows"),
         ("r", |n| "a,".repeat(n) + "name\nkim", [999, 50_000], ROSTER, "no header"),
+        ("r", |n| ",".repeat(n), [100_000, 15_000_000], ROSTER, "at most 100000 separators"),
     ];
     for (file, content, [most, far], line, complaint) in rows {
         for count in [most + 1, *far] {

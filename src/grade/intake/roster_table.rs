@@ -5,6 +5,7 @@ use crate::base::error::{Error, Result};
 use crate::base::files::read_limited;
 use crate::base::units::Size;
 use calamine::{DataRef, Reader, Xlsx};
+use std::cmp::Reverse;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,8 @@ const MAX_WORKBOOK_SIZE: Size = Size::mib(256);
 const MAX_ROWS: usize = 100_000;
 /// Further columns are ignored.
 const MAX_COLUMNS: usize = 1000;
+/// The CSV reader indexes every cell of a row, even those that are ignored, so a row's length is bounded.
+const MAX_DELIMITERS_PER_LINE: usize = 100_000;
 /// A workbook's few cells may lie so far apart that its rows would hold this many blanks.
 const MAX_CELLS: usize = 10_000_000;
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -21,12 +24,12 @@ const DELIMITERS: [u8; 4] = *b",;\t|";
 const HEADER_SEARCH_ROWS: usize = 30;
 const XLSX_MAGIC: &[u8] = b"PK\x03\x04";
 const XLS_MAGIC: &[u8] = b"\xd0\xcf\x11\xe0";
-/// A last row that is added to a CSV file. A quote that is never closed swallows it.
+/// A last row that is added to a CSV file. If it ends up inside a cell, a quote was never closed.
 const END_MARK: &str = "\u{1}end";
 
 pub struct RosterTable {
     pub path: PathBuf,
-    /// They may differ in length.
+    /// They may differ in length, and a blank one may have no cells.
     pub rows: Vec<Vec<String>>,
     /// The index of the row that names the columns.
     pub header: usize,
@@ -75,7 +78,7 @@ fn find_header(rows: &[Vec<String>], title_count: TitleCount) -> Option<(usize, 
         .take(HEADER_SEARCH_ROWS)
         .map(|row| title_count(row));
     let with_titles = counts.zip(0..).filter(|&(count, _)| count > 0);
-    with_titles.min_by_key(|&(count, index)| (usize::MAX - count, index))
+    with_titles.min_by_key(|&(count, index)| (Reverse(count), index))
 }
 
 /// The rows, under the delimiter that gives the best header.
@@ -86,17 +89,24 @@ fn csv_rows(text: &str, path: &Path, title_count: TitleCount) -> Result<(Vec<Vec
             Error::in_file(path, "it holds NUL bytes, so it is not text").help(UNMARKED_UTF16_HELP),
         );
     }
+    let is_too_wide = |line: &str| {
+        let delimiters = line.bytes().filter(|byte| DELIMITERS.contains(byte));
+        delimiters.count() > MAX_DELIMITERS_PER_LINE
+    };
+    if text.split(['\n', '\r']).any(is_too_wide) {
+        let cause = format!("a row may have at most {MAX_DELIMITERS_PER_LINE} separators");
+        return Err(Error::in_file(path, cause).help("check that this is the roster"));
+    }
     let text = format!("{text}\n{END_MARK}");
-    let quality = |&delimiter: &u8| {
+    let header_rank = |&delimiter: &u8| {
         let first: Vec<Vec<String>> = records(&text, delimiter)
             .take(HEADER_SEARCH_ROWS)
             .map(|(_, row)| row)
             .collect();
-        find_header(&first, title_count).map_or((usize::MAX, 0), |(count, index)| {
-            (usize::MAX - count, index)
-        })
+        let (count, index) = find_header(&first, title_count).unwrap_or((0, 0));
+        (Reverse(count), index)
     };
-    let delimiter = DELIMITERS.into_iter().min_by_key(quality).unwrap_or(b',');
+    let delimiter = DELIMITERS.into_iter().min_by_key(header_rank).unwrap_or(b',');
 
     let mut rows: Vec<Vec<String>> = Vec::new();
     for (line, row) in records(&text, delimiter) {
@@ -136,10 +146,12 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (u64, Vec<String>)
         .from_reader(text.as_bytes());
     reader.into_records().flatten().map(|record| {
         let line = record.position().map_or(0, csv::Position::line);
-        (
-            line,
-            record.iter().take(MAX_COLUMNS).map(str::to_owned).collect(),
-        )
+        // An empty cell takes one byte in the file, but a whole `String` in memory.
+        if record.as_slice().is_empty() {
+            return (line, Vec::new());
+        }
+        let cells = record.iter().take(MAX_COLUMNS).map(str::to_owned);
+        (line, cells.collect())
     })
 }
 
@@ -209,4 +221,16 @@ fn text_of(value: &DataRef<'_>) -> String {
 fn too_many_rows(path: &Path) -> Error {
     Error::in_file(path, format!("a roster may have at most {MAX_ROWS} rows"))
         .help("check that this is the roster")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_of_only_separators_keeps_its_place_and_no_cells() {
+        let count_titles = |row: &[String]| row.iter().filter(|cell| *cell == "name").count();
+        let (rows, _) = csv_rows("name,id\n,,,\nkim,\n", Path::new("r"), count_titles).unwrap();
+        assert_eq!(rows, [&["name", "id"][..], &[], &["kim", ""]]);
+    }
 }
