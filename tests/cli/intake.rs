@@ -406,6 +406,16 @@ fn domjudge_archives_and_old_names_are_read() {
 }
 
 #[test]
+fn a_source_saved_as_text_that_cannot_be_read_is_no_empty_program() {
+    let workspace = class(&["in/kim/sum.c", "in/lee/sum.py.txt"]);
+    let too_large = File::create(workspace.path("in/lee/sum.py.txt")).unwrap();
+    too_large.set_len(17 << 20).unwrap();
+    matching(&workspace, &format!("in {ONE}"))
+        .matches(&["kim|sum|"])
+        .leaves(&["sum.py.txt|more than the 16 MiB"]);
+}
+
+#[test]
 fn one_bad_zip_does_not_stop_the_rest() {
     let workspace = class(&["in/kim/sum.c"]);
     let deep = (0..3).fold(zip_of_programs(&["sum.c"]), |inner, _| {

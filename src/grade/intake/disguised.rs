@@ -1,9 +1,10 @@
 //! Programs that were not handed in as source files: notebooks, and sources saved as `.txt`.
 
 use super::model::Request;
-use super::source_text::{language_of, read_raw};
+use super::source_text::{MAX_SOURCE_SIZE, language_of, read_raw};
 use crate::base::digest::Digester;
 use crate::base::error::{Result, ResultExt};
+use crate::base::files::read_limited;
 use crate::language::Languages;
 use crate::store::cache::Entry;
 use regex_lite::Regex;
@@ -53,7 +54,8 @@ pub fn convert(path: &Path, name: &str, request: &Request<'_>) -> Result<Option<
         "ipynb" => code_of_notebook(&read_raw(path), request.languages)
             .map(|(extension, code)| (format!("{stem}.{extension}"), code.into_bytes())),
         "txt" if language_of(Path::new(stem), request.languages).is_some() => {
-            Some((stem.to_owned(), read_raw(path)))
+            // Taking an unreadable file for an empty one would give its author a wrong answer.
+            Some((stem.to_owned(), read_limited(path, MAX_SOURCE_SIZE)?))
         }
         "txt" if !stem.to_lowercase().contains("readme") => {
             let content = read_raw(path);
@@ -114,13 +116,19 @@ fn code_of_notebook(json: &[u8], languages: &Languages) -> Option<(String, Strin
             text => text.as_str().unwrap_or_default().to_owned(),
         };
         for line in source.lines() {
-            let mut start = line.chars();
-            let is_magic = matches!((start.next(), start.next()), (Some('%' | '!'), Some(next)) if next == '%' || next.is_alphabetic());
-            code += if is_magic { "" } else { line };
+            if !is_magic(line) {
+                code += line;
+            }
             code.push('\n');
         }
     }
     Some((language.extensions.first()?.clone(), code))
+}
+
+/// Whether a notebook's `line` is a magic or a shell command, such as `%%time` or `!pip list`.
+fn is_magic(line: &str) -> bool {
+    line.strip_prefix(['%', '!'])
+        .is_some_and(|rest| rest.starts_with(|next: char| next == '%' || next.is_alphabetic()))
 }
 
 #[cfg(test)]

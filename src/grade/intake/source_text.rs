@@ -7,7 +7,7 @@ use crate::base::units::Size;
 use crate::language::{Language, Languages};
 use std::path::Path;
 
-const MAX_SOURCE_SIZE: Size = Size::mib(16);
+pub const MAX_SOURCE_SIZE: Size = Size::mib(16);
 
 /// The file's bytes, or none if it cannot be read.
 pub fn read_raw(path: &Path) -> Vec<u8> {
