@@ -1,12 +1,11 @@
 //! The assignment's rules for marks, with its names resolved to this class's contestants and problems.
 
 use super::assignment::{Assignment, LatePolicy, PersonalTime};
-use super::intake::{Attempt, Intake, StatedFacts, composed, folded};
+use super::intake::{Attempt, Contestant, ContestantIndex, Intake, StatedFacts, listed};
 use super::lateness::Lateness;
 use super::rules::{AttemptRule, Ranking};
 use super::scoring_mode::{ScoringMode, rounded};
 use crate::base::error::Result;
-use crate::base::text::first_and_more;
 use crate::base::yaml::Node;
 use crate::problem::Problem;
 use jiff::tz::TimeZone;
@@ -16,8 +15,6 @@ use std::path::PathBuf;
 
 /// What a rejected attempt costs under the ICPC's rules.
 const USUAL_PENALTY: SignedDuration = SignedDuration::from_mins(20);
-/// How many names an error or a warning lists.
-const MOST_LISTED_NAMES: usize = 12;
 
 #[derive(Clone, Copy)]
 pub struct ProblemMarking {
@@ -27,7 +24,7 @@ pub struct ProblemMarking {
 }
 
 /// A score that the teacher has set. It is final: neither the weight nor a late penalty applies.
-pub struct SetScore {
+pub struct AdjustedScore {
     pub score: f64,
     pub reason: String,
     /// What the row refers to if nothing was handed in.
@@ -51,7 +48,7 @@ pub struct Marking {
     extensions: HashMap<usize, Timestamp>,
     stated_times: HashMap<usize, Timestamp>,
     /// By contestant and problem.
-    pub(super) adjustments: BTreeMap<(usize, usize), SetScore>,
+    pub(super) adjustments: BTreeMap<(usize, usize), AdjustedScore>,
 }
 
 impl ProblemMarking {
@@ -62,7 +59,7 @@ impl ProblemMarking {
 }
 
 impl Marking {
-    /// Fails, naming the line, if `assignment` speaks of someone or a problem that is not there.
+    /// Fails, giving the line, if `assignment` names a contestant or a problem that does not exist.
     pub fn new(
         assignment: &Assignment,
         problems: &[Problem],
@@ -70,7 +67,7 @@ impl Marking {
         intake: &Intake,
     ) -> Result<Self> {
         let people = People::of(intake);
-        let mut adjustments: BTreeMap<(usize, usize), SetScore> = BTreeMap::new();
+        let mut adjustments: BTreeMap<(usize, usize), AdjustedScore> = BTreeMap::new();
         for stated in &assignment.adjustments {
             let place = &stated.contestant;
             let contestant = people.find(&place.string()?, place)?;
@@ -83,7 +80,7 @@ impl Marking {
                 );
                 return Err(place.located(cause));
             }
-            let adjustment = SetScore {
+            let adjustment = AdjustedScore {
                 score: rounded(stated.score),
                 reason: stated.reason.clone(),
                 stand_in: Attempt {
@@ -120,7 +117,7 @@ impl Marking {
         })
     }
 
-    /// When it was handed in, by the teacher's word or else the download's. A file's own time says nothing.
+    /// When it was handed in, as the assignment states or else the download. A file's modification time is never used.
     pub fn submitted_at(&self, attempt: &Attempt) -> Option<Timestamp> {
         let stated = self.stated_times.get(&attempt.contestant).copied();
         stated.or_else(|| attempt.facts.submitted_at?.in_zone(&self.zone))
@@ -159,7 +156,7 @@ impl Marking {
         attempt.facts.contest_time.or_else(since_start)
     }
 
-    /// What the marks will assume for want of a fact.
+    /// Warnings about missing or surprising submission times, each with what the marks will assume.
     pub fn warnings(&self, intake: &Intake) -> Vec<String> {
         let authors = |is_meant: &dyn Fn(&Attempt) -> bool| {
             let attempts = intake.attempts.iter().filter(|attempt| is_meant(attempt));
@@ -211,75 +208,38 @@ impl Marking {
     }
 }
 
-/// As in `kim, lee and 3 more`. `None` if there are no `names`.
-pub fn listed(names: Vec<&str>) -> Option<String> {
-    let shown = names.len().min(MOST_LISTED_NAMES);
-    (shown > 0).then(|| first_and_more(&names[..shown].join(", "), names.len() - shown + 1))
-}
-
-/// The contestants by all that they are called.
+/// Resolves the names in an assignment file to contestants, with errors that give the line.
 struct People<'a> {
-    intake: &'a Intake,
-    by_folded_name: HashMap<String, BTreeSet<usize>>,
+    contestants: &'a [Contestant],
+    index: ContestantIndex<'a>,
 }
 
 impl<'a> People<'a> {
     fn of(intake: &'a Intake) -> Self {
-        let mut by_folded_name: HashMap<String, BTreeSet<usize>> = HashMap::new();
-        for (index, contestant) in intake.contestants.iter().enumerate() {
-            for name in contestant.known_as.iter().chain(&contestant.id) {
-                by_folded_name
-                    .entry(folded(name))
-                    .or_default()
-                    .insert(index);
-            }
-        }
         Self {
-            intake,
-            by_folded_name,
+            contestants: &intake.contestants,
+            index: ContestantIndex::new(&intake.contestants),
         }
     }
 
-    /// The contestant of exactly this name, or else the only one who is known by it.
+    /// The one contestant who is meant by the name that was `typed` at `place`.
     fn find(&self, typed: &str, place: &Node) -> Result<usize> {
-        let typed = composed(typed.trim());
-        let contestants = &self.intake.contestants;
-        if let Some(index) = contestants
-            .iter()
-            .position(|contestant| contestant.name == typed)
-        {
-            return Ok(index);
-        }
-        let known = self.by_folded_name.get(&folded(&typed));
-        let candidates: Vec<usize> = known.into_iter().flatten().copied().collect();
-        let names = |indices: &[usize]| {
-            indices
-                .iter()
-                .map(|&index| &*contestants[index].name)
-                .collect()
+        let typed = typed.trim();
+        let names_of = |indices: &[usize]| {
+            let names = indices.iter().map(|&index| &*self.contestants[index].name);
+            listed(names.collect()).unwrap_or_default()
         };
-        match candidates[..] {
-            [only] => Ok(only),
+        match self.index.find(typed) {
+            [only] => Ok(*only),
             [] => {
-                let all = listed(
-                    contestants
-                        .iter()
-                        .map(|contestant| &*contestant.name)
-                        .collect(),
-                );
+                let all = names_of(&Vec::from_iter(0..self.contestants.len()));
                 Err(place
                     .error(format!("nobody is called `{typed}`"))
-                    .help(format!(
-                        "use a name or an id that --dry-run lists: {}",
-                        all.unwrap_or_default()
-                    )))
+                    .help(format!("use a name or an id that --dry-run lists: {all}")))
             }
-            _ => Err(place
+            several => Err(place
                 .error(format!("several people are called `{typed}`"))
-                .help(format!(
-                    "choose one of {}",
-                    listed(names(&candidates)).unwrap_or_default()
-                ))),
+                .help(format!("choose one of {}", names_of(several)))),
         }
     }
 
@@ -300,7 +260,7 @@ impl<'a> People<'a> {
     }
 }
 
-/// The problem that `stated` names, or the only one. `entry` is where a name is missing.
+/// The problem that `stated` names, or the only one. The error for a missing name points at `entry`.
 fn find_problem(stated: Option<&Node>, problems: &[Problem], entry: &Node) -> Result<usize> {
     let ids: Vec<&str> = problems.iter().map(|problem| problem.id.as_str()).collect();
     let help = format!("the problems are {}", ids.join(", "));
@@ -311,15 +271,14 @@ fn find_problem(stated: Option<&Node>, problems: &[Problem], entry: &Node) -> Re
         };
     };
     let typed = stated.string()?;
-    let by_alias = || {
-        problems
-            .iter()
-            .position(|problem| problem.aliases.contains(&typed))
+    if let Some(index) = ids.iter().position(|id| *id == typed) {
+        return Ok(index);
+    }
+    let mut with_alias = (0..problems.len()).filter(|&index| problems[index].aliases.contains(&typed));
+    let cause = match (with_alias.next(), with_alias.next()) {
+        (Some(only), None) => return Ok(only),
+        (Some(_), Some(_)) => format!("several problems are called `{typed}`"),
+        (None, _) => format!("no problem is called `{typed}`"),
     };
-    let found = ids.iter().position(|id| *id == typed).or_else(by_alias);
-    found.ok_or_else(|| {
-        stated
-            .error(format!("no problem is called `{typed}`"))
-            .help(help)
-    })
+    Err(stated.error(cause).help(help))
 }

@@ -3,7 +3,7 @@
 use super::attempt_result::Origin;
 use super::intake::Attempt;
 use super::lateness::Lateness;
-use super::marking::SetScore;
+use super::marking::AdjustedScore;
 use super::scoring_mode::rounded;
 use crate::base::verdict::Verdict;
 use crate::judge::Judgement;
@@ -26,7 +26,7 @@ pub struct Row<'a> {
     /// The weighted score that judging gave. `None` if a judge error leaves it unknown.
     pub judged_score: Option<f64>,
     pub lateness: Lateness,
-    pub adjustment: Option<&'a SetScore>,
+    pub adjustment: Option<&'a AdjustedScore>,
     /// Whether it is accepted in time with the best score, or adjusted to that: what the ICPC calls solved.
     pub is_solved: bool,
     /// Under the ICPC's ranking, how many earlier attempts compiled and were rejected.

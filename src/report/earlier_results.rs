@@ -1,9 +1,9 @@
 //! What the last grading into a folder has left in its `results.json`.
 
-use crate::grade::intake::{Intake, folded};
+use crate::grade::intake::{ContestantIndex, Intake};
 use crate::problem::Problem;
 use serde::Deserialize;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 /// The part of the last `results.json` that says who was graded, and which files tribunal wrote.
 #[derive(Default, Deserialize)]
@@ -34,25 +34,18 @@ impl EarlierResults {
         for attempt in &intake.attempts {
             attempted[attempt.contestant].insert(&problems[attempt.problem].id);
         }
-        let mut by_name: HashMap<String, HashSet<&str>> = HashMap::new();
-        for (contestant, attempted) in intake.contestants.iter().zip(&attempted) {
-            // A roster that is added later renames people, so their other names count too.
-            for name in contestant.known_as.iter().chain([&contestant.name]) {
-                by_name.entry(folded(name)).or_default().extend(attempted);
+        // A roster that is added later renames people, so their other names count too.
+        let contestants = ContestantIndex::new(&intake.contestants);
+        let mut missing: Vec<String> = Vec::new();
+        for standing in &self.standings {
+            if contestants.find(&standing.contestant).is_empty() {
+                missing.push(standing.contestant.clone());
             }
         }
-        let names = self
-            .standings
-            .iter()
-            .map(|standing| standing.contestant.clone());
-        let mut missing: Vec<String> = names
-            .filter(|name| !by_name.contains_key(&folded(name)))
-            .collect();
         for result in self.results.iter().filter(|result| result.attempts > 0) {
-            if by_name
-                .get(&folded(&result.contestant))
-                .is_some_and(|attempted| !attempted.contains(&*result.problem))
-            {
+            let found = contestants.find(&result.contestant);
+            let has_attempt = |&index: &usize| attempted[index].contains(&*result.problem);
+            if !found.is_empty() && !found.iter().any(has_attempt) {
                 missing.push(format!("{} on {}", result.contestant, result.problem));
             }
         }

@@ -12,6 +12,7 @@
 
 mod candidates;
 mod collect;
+mod contestant_index;
 mod disguised;
 mod domjudge;
 mod doubts;
@@ -43,6 +44,8 @@ mod upload;
 mod vpl;
 
 pub use collect::collect;
+pub use contestant_index::ContestantIndex;
 pub use model::{Attempt, Contestant, Intake, Request, StatedFacts};
-pub use names::{composed, folded};
+pub use names::folded;
+pub use notes::listed;
 pub use roster_table::RosterTable;

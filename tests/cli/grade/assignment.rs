@@ -131,6 +131,22 @@ fn a_decimal_comma_within_braces_and_a_backslash_in_out_are_named_as_the_cause()
 }
 
 #[test]
+fn an_adjustment_does_not_choose_between_problems_of_one_alias() {
+    let workspace = class();
+    workspace
+        .write("sum/tribunal.yaml", "aliases: A")
+        .write_all("echo", &[("1.in", "1"), ("1.out", "1"), ("tribunal.yaml", "aliases: A")])
+        .write(
+            "hw.yaml",
+            "submissions: class\nproblems: [sum, echo]\nadjustments: [{contestant: half, problem: A, score: 1}]",
+        );
+    workspace
+        .run("grade hw.yaml --dry-run")
+        .exits(2)
+        .says("several problems are called `A`");
+}
+
+#[test]
 fn the_flags_are_recorded_once_and_never_overwritten() {
     needs!("bash");
     let workspace = class();
