@@ -1,4 +1,4 @@
-//! Writes a checked zip's members to the disk.
+//! Writes a checked zip's members to the disk, each through a [`Destination`], as tar and 7z do too.
 //!
 //! Only folders and regular files are ever created, so no name can lead out through a link.
 
@@ -6,8 +6,10 @@ use super::errors::{bad_name, damaged, quoted};
 use super::limits::Limits;
 use super::members::{Listing, MAX_PATH_LENGTH, decode_path, resolve};
 use super::timestamps::modification_time;
+use crate::base::encoding::Encoding;
 use crate::base::error::{Result, ResultExt};
 use crate::base::interrupt;
+use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::os::unix::fs::OpenOptionsExt;
@@ -17,6 +19,13 @@ use zip::ZipArchive;
 pub const COPY_BUFFER_BYTES: usize = 128 * 1024;
 /// How many links in a row are sure to be followed to a file.
 const MAX_LINK_CHAIN: usize = 8;
+
+/// What unpacking found out. It is cached beside the files, so that a cache hit can report it too.
+#[derive(Serialize, Deserialize)]
+pub struct Summary {
+    pub skipped_links: Vec<String>,
+    pub guessed_encoding: Option<Encoding>,
+}
 
 /// A symbolic link among a zip's members.
 struct Link {
@@ -96,7 +105,7 @@ impl Destination<'_> {
         self.check_created(options.open(self.path))
     }
 
-    /// Blames the zip if another member is in the way, and this machine for any other failure.
+    /// Blames the archive if another member is in the way, and this machine for any other failure.
     fn check_created<T>(&self, created: io::Result<T>) -> Result<T> {
         match created.as_ref().map_err(io::Error::kind) {
             Err(ErrorKind::AlreadyExists | ErrorKind::NotADirectory) => Err(bad_name(

@@ -5,16 +5,16 @@ use std::path::Path;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Zip,
+    /// Plain or gzipped, which its content tells.
     Tar,
-    GzippedTar,
     SevenZip,
 }
 
 const SUFFIXES: [(&str, Kind); 5] = [
     (".zip", Kind::Zip),
     (".tar", Kind::Tar),
-    (".tar.gz", Kind::GzippedTar),
-    (".tgz", Kind::GzippedTar),
+    (".tar.gz", Kind::Tar),
+    (".tgz", Kind::Tar),
     (".7z", Kind::SevenZip),
 ];
 

@@ -36,10 +36,7 @@ pub fn list(
     limits: Limits,
     decoder: &Decoder,
 ) -> Result<Listing> {
-    if zip.len() > limits.entries {
-        let excess = format!("more than {} entries", limits.entries);
-        return Err(too_large(path, excess));
-    }
+    limits.check_entries(path, zip.len())?;
     if zip.has_duplicate_names() {
         return Err(Error::in_file(path, "two entries have the same name").help("pack it again"));
     }
@@ -91,21 +88,21 @@ pub fn decode_path(name_decoder: &NameDecoder, raw: &[u8]) -> String {
     name_decoder.decode(raw).replace('\\', "/")
 }
 
-/// Normalises a member's name, and refuses the zip if no file may be created under that name.
-pub fn safe_name(written_name: &str, zip: &Path, limits: Limits) -> Result<String> {
+/// Normalises a member's name, and refuses the archive if no file may be created under that name.
+pub fn safe_name(written_name: &str, archive: &Path, limits: Limits) -> Result<String> {
     let Some(name) = resolve("", written_name) else {
-        return Err(bad_name(zip, written_name, "leads out of the archive"));
+        return Err(bad_name(archive, written_name, "leads out of the archive"));
     };
     if name.split('/').count() > limits.depth {
         let excess = format!("folders more than {} deep", limits.depth);
-        return Err(too_large(zip, excess));
+        return Err(too_large(archive, excess));
     }
     let is_too_long = name.len() > MAX_PATH_LENGTH
         || name
             .split('/')
             .any(|part| part.len() > MAX_COMPONENT_LENGTH);
     if is_too_long || name.contains('\0') {
-        return Err(bad_name(zip, &name, "cannot be the name of a file"));
+        return Err(bad_name(archive, &name, "cannot be the name of a file"));
     }
     Ok(name)
 }

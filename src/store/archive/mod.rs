@@ -15,37 +15,29 @@ pub use names::NameDecoder;
 
 use super::cache::{Cache, Entry};
 use crate::base::digest::Digester;
-use crate::base::encoding::{Decoder, Encoding};
+use crate::base::encoding::Decoder;
 use crate::base::error::{Error, Result, ResultExt};
+use extract::Summary;
 use kind::Kind;
-use sequential::Extracted;
-use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 
-/// The folder of a cache entry that holds the zip's files.
+/// The folder of a cache entry that holds the archive's files.
 const FILES_FOLDER: &str = "files";
 /// The file of a cache entry that holds its [`Summary`].
 const SUMMARY_FILE: &str = "summary.json";
 
-/// A zip whose files lie in the cache.
+/// An archive whose files lie in the cache.
 #[derive(Debug)]
 pub struct Unpacked {
-    /// The folder that stands for the zip's root.
+    /// The folder that stands for the archive's root.
     pub folder: PathBuf,
     /// The names of the symbolic links that were not unpacked.
     pub skipped_links: Vec<String>,
     /// Keeps the folder from being evicted.
     pub entry: Entry,
-}
-
-/// What unpacking found out. It is cached beside the files, so that a cache hit can report it too.
-#[derive(Serialize, Deserialize)]
-struct Summary {
-    skipped_links: Vec<String>,
-    guessed_encoding: Option<Encoding>,
 }
 
 /// Whether `path` is a file with the extension or the magic number of a zip.
@@ -82,16 +74,10 @@ pub fn unpack(path: &Path, limits: Limits, cache: &Cache, decoder: &Decoder) -> 
     key.stream(&file).reading(path)?;
     let entry = cache.get_or_create("archives", key.finish(), |entry_folder| {
         let target = entry_folder.join(FILES_FOLDER);
-        let extracted = match Kind::of_name(path) {
-            Some(Kind::Tar | Kind::GzippedTar) => {
-                sequential::extract_tar(path, limits, decoder, &target)?
-            }
+        let summary = match Kind::of_name(path) {
+            Some(Kind::Tar) => sequential::extract_tar(path, limits, decoder, &target)?,
             Some(Kind::SevenZip) => sequential::extract_7z(path, limits, decoder, &target)?,
             Some(Kind::Zip) | None => extract_zip(file, path, limits, decoder, &target)?,
-        };
-        let summary = Summary {
-            skipped_links: extracted.skipped_links,
-            guessed_encoding: extracted.guessed_encoding,
         };
         let json = serde_json::to_vec(&summary).writing(entry_folder)?;
         fs::write(entry_folder.join(SUMMARY_FILE), json).writing(entry_folder)
@@ -116,11 +102,11 @@ fn extract_zip(
     limits: Limits,
     decoder: &Decoder,
     target: &Path,
-) -> Result<Extracted> {
+) -> Result<Summary> {
     let mut zip =
         ZipArchive::new(BufReader::new(file)).map_err(|cause| errors::damaged(path, cause))?;
     let listing = members::list(&zip, path, limits, decoder)?;
-    Ok(Extracted {
+    Ok(Summary {
         skipped_links: extract::extract(&mut zip, path, &listing, limits, target)?,
         guessed_encoding: if listing.name_decoder.has_guess_failed() {
             None

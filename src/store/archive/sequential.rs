@@ -1,12 +1,12 @@
 //! Unpacks the archives whose members can only be read in order: tar and 7z. Like a zip's, all their
 //! members are checked before any is written, and only folders and regular files are ever created.
 
-use super::errors::{damaged, too_large};
-use super::extract::{COPY_BUFFER_BYTES, Destination};
+use super::errors::damaged;
+use super::extract::{COPY_BUFFER_BYTES, Destination, Summary};
 use super::limits::Limits;
 use super::members::{decode_path, safe_name};
 use super::names::NameDecoder;
-use crate::base::encoding::{Decoder, Encoding};
+use crate::base::encoding::Decoder;
 use crate::base::error::{Error, Result, ResultExt};
 use crate::base::interrupt;
 use flate2::read::MultiGzDecoder;
@@ -24,12 +24,6 @@ const SEVEN_ZIP_MEMORY_KIB: usize = 256 * 1024;
 const FILE_TYPE_BITS: u32 = 0o170_000;
 const LINK_TYPE: u32 = 0o120_000;
 const OWNER_EXECUTES: u32 = 0o100;
-
-/// What unpacking has found out.
-pub struct Extracted {
-    pub skipped_links: Vec<String>,
-    pub guessed_encoding: Option<Encoding>,
-}
 
 /// What an archive says of one of its members.
 struct Header {
@@ -63,13 +57,14 @@ pub fn extract_tar(
     limits: Limits,
     decoder: &Decoder,
     root: &Path,
-) -> Result<Extracted> {
+) -> Result<Summary> {
     let mut headers: Vec<Header> = Vec::new();
     let mut total_size: u64 = 0;
     for_each_in_tar(path, limits, |header, _content| {
         total_size = total_size.saturating_add(header.size);
         headers.push(header);
-        check_totals(path, limits, headers.len(), total_size)
+        limits.check_entries(path, headers.len())?;
+        limits.check_size(path, total_size)
     })?;
     let mut writer = Writer::new(path, root, limits, &headers, decoder)?;
     for_each_in_tar(path, limits, |header, content| {
@@ -125,7 +120,7 @@ pub fn extract_7z(
     limits: Limits,
     decoder: &Decoder,
     root: &Path,
-) -> Result<Extracted> {
+) -> Result<Summary> {
     let file = BufReader::new(File::open(path).reading(path)?);
     let mut reader =
         ArchiveReader::new_with_memory_limit(file, Password::empty(), SEVEN_ZIP_MEMORY_KIB)
@@ -136,7 +131,8 @@ pub fn extract_7z(
         .iter()
         .map(|header| header.size)
         .fold(0, u64::saturating_add);
-    check_totals(path, limits, headers.len(), total_size)?;
+    limits.check_entries(path, headers.len())?;
+    limits.check_size(path, total_size)?;
 
     let mut writer = Writer::new(path, root, limits, &headers, decoder)?;
     let mut failure: Option<Error> = None;
@@ -195,16 +191,6 @@ fn header_in_7z(entry: &ArchiveEntry) -> Header {
             .has_last_modified_date
             .then(|| entry.last_modified_date.into()),
     }
-}
-
-fn check_totals(path: &Path, limits: Limits, count: usize, size: u64) -> Result<()> {
-    if count > limits.entries {
-        return Err(too_large(
-            path,
-            format!("more than {} entries", limits.entries),
-        ));
-    }
-    limits.check_size(path, size)
 }
 
 impl<'a> Writer<'a> {
@@ -267,8 +253,8 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    fn finish(self) -> Extracted {
-        Extracted {
+    fn finish(self) -> Summary {
+        Summary {
             skipped_links: self.skipped_links,
             guessed_encoding: self.names.guess(),
         }
