@@ -31,7 +31,7 @@ pub struct Database<'a> {
     pub timeout: Duration,
     /// The user has been warned that the database does not answer.
     is_in_outage: AtomicBool,
-    /// Declared first, so that it closes while its runtime still stands.
+    /// Declared before `runtime`, which it needs in order to close, so that it is dropped first.
     connection: Mutex<Option<PgConnection>>,
     runtime: Runtime,
 }

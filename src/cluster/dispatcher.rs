@@ -148,7 +148,7 @@ impl ClusterBatch<'_> {
     fn pack(&mut self, attempt: &Attempt) -> Result<(PackedAttempt, FileNames)> {
         let run = self.spec.run;
         let problem = &self.spec.problems[attempt.problem];
-        let admission = read_attempt(attempt, problem, |source, options| {
+        let packed = read_attempt(attempt, problem, |source, options| {
             let options = BuildOptions {
                 runs_elsewhere: true,
                 ..*options
@@ -157,7 +157,7 @@ impl ClusterBatch<'_> {
         });
         let settled =
             |result: AttemptResult| Ok((PackedAttempt::Settled(result), FileNames::new()));
-        let mut bundle = match admission {
+        let mut bundle = match packed {
             Ok(Prepared::Ready(bundle)) => bundle,
             Ok(Prepared::CompileError(why)) => {
                 return settled(AttemptResult::compile_error(&problem.plan, &why));

@@ -50,12 +50,10 @@ pub async fn migrate(connection: &mut PgConnection) -> sqlx::Result<usize> {
 
 /// 0 for a database that has none of our tables yet.
 async fn version(connection: &mut PgConnection) -> sqlx::Result<usize> {
-    let exists = sqlx::query_scalar("SELECT to_regclass('tribunal.version') IS NOT NULL");
-    if !exists
+    let exists: bool = sqlx::query_scalar("SELECT to_regclass('tribunal.version') IS NOT NULL")
         .fetch_one(&mut *connection)
-        .await
-        .map(|exists: bool| exists)?
-    {
+        .await?;
+    if !exists {
         return Ok(0);
     }
     let newest: Option<i32> = sqlx::query_scalar("SELECT max(version) FROM tribunal.version")

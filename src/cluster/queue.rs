@@ -4,8 +4,6 @@
 use super::database::{SqlResult, into_sql_error};
 use super::messages::WorkerProfile;
 use crate::base::digest::Digest;
-use std::collections::HashMap;
-
 use apalis_core::task::builder::TaskBuilder;
 use apalis_core::task::status::Status;
 use apalis_core::task::task_id::TaskId;
@@ -13,6 +11,7 @@ use apalis_core::worker::context::WorkerContext;
 use apalis_postgres::{Config, queries};
 use serde_json::Value;
 use sqlx::PgConnection;
+use std::collections::HashMap;
 use std::time::Duration;
 use ulid::Ulid;
 
@@ -95,16 +94,18 @@ pub async fn states(
         .bind(ids)
         .fetch_all(connection)
         .await?;
-    let state = |(id, status, losses, result): (String, String, i32, Option<String>)| match (
-        status.as_str(),
-        result,
-    ) {
-        ("Done", Some(result)) => (id, JobState::Done(result)),
-        ("Queued", _) => (id, JobState::Running),
-        ("Pending", _) if (losses as usize) < MOST_LOSSES => (id, JobState::Waiting),
-        _ => (id, JobState::Abandoned),
-    };
-    Ok(rows.into_iter().map(state).collect())
+    let mut states: HashMap<String, JobState> = HashMap::new();
+    for (id, status, losses, result) in rows {
+        let state = match (status.as_str(), result) {
+            ("Done", Some(result)) => JobState::Done(result),
+            // To apalis, a job is `Queued` once a worker has taken it.
+            ("Queued", _) => JobState::Running,
+            ("Pending", _) if (losses as usize) < MOST_LOSSES => JobState::Waiting,
+            _ => JobState::Abandoned,
+        };
+        states.insert(id, state);
+    }
+    Ok(states)
 }
 
 /// Deletes jobs that are over, so that they can be queued afresh.
@@ -118,8 +119,8 @@ pub async fn forget(connection: &mut PgConnection, ids: &[&str]) -> SqlResult<()
         .map(drop)
 }
 
-/// Takes back the jobs of silent workers, unless the server has only just started and they could
-/// not help their silence.
+/// Takes back the jobs of silent workers, unless the server has only just started, so that no
+/// heartbeat could have reached it yet.
 pub async fn reclaim(connection: &mut PgConnection) -> SqlResult<()> {
     let has_settled =
         sqlx::query_scalar("SELECT now() - pg_postmaster_start_time() > $1").bind(HEARTBEAT * 3);

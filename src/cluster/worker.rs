@@ -58,10 +58,10 @@ struct Poller {
 }
 
 /// A job that a slot has taken.
-struct Assignment<'a> {
+struct SlotJob<'a> {
     job: TakenJob,
     /// A job that a worker was lost on runs alone, so that if it is the cause, no other job is
-    /// blamed with it. Holding the poller keeps the other slots from taking one.
+    /// blamed with it. Holding the poller's lock keeps the other slots from taking one.
     _alone: Option<MutexGuard<'a, Poller>>,
 }
 
@@ -139,7 +139,7 @@ impl<'a> Worker<'a> {
     }
 
     fn serve_slot(&self) -> Result<()> {
-        while let Some(Assignment { job, _alone }) = self.next_job()? {
+        while let Some(SlotJob { job, _alone }) = self.next_job()? {
             if job.losses >= MOST_LOSSES {
                 self.database.with_retry(async |connection| {
                     self.client.finish(connection, &job, None).await
@@ -257,7 +257,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Polls until there is a job for this slot. `None` once it is time to stop.
-    fn next_job(&self) -> Result<Option<Assignment<'_>>> {
+    fn next_job(&self) -> Result<Option<SlotJob<'_>>> {
         let mut poller = lock(&self.poller);
         let mut interval = SHORTEST_POLL_INTERVAL;
         let mut next_reclaim = Instant::now() + HEARTBEAT;
@@ -323,7 +323,7 @@ impl<'a> Worker<'a> {
 
     /// Starts the job's watchdog, after waiting for the other slots if it must run alone. `None` if
     /// the worker has to stop meanwhile.
-    fn assign<'s>(&self, job: TakenJob, poller: MutexGuard<'s, Poller>) -> Option<Assignment<'s>> {
+    fn assign<'s>(&self, job: TakenJob, poller: MutexGuard<'s, Poller>) -> Option<SlotJob<'s>> {
         let runs_alone = job.losses > 0;
         while runs_alone && !lock(&self.watchdogs).is_empty() {
             if self.has_failed.load(Relaxed) || self.has_hung_job() {
@@ -332,7 +332,7 @@ impl<'a> Worker<'a> {
             std::thread::sleep(SHORTEST_POLL_INTERVAL);
         }
         self.reset_watchdog(&job, Duration::ZERO);
-        Some(Assignment {
+        Some(SlotJob {
             job,
             _alone: runs_alone.then_some(poller),
         })

@@ -96,7 +96,7 @@ pub fn grade_all<'a>(
             };
             match run.marking.ranking {
                 Ranking::Score => entry.keep_if_better(row, &spec),
-                Ranking::Icpc => entry.go_on_with(row),
+                Ranking::Icpc => entry.keep_next_in_time(row),
             }
         }
     }
@@ -109,7 +109,7 @@ impl<'a> Entry<'a> {
     /// `attempts` has the earliest first.
     fn new(attempts: &'a [Attempt], marking: &Marking) -> Self {
         let mut waiting: Vec<&'a Attempt> = attempts.iter().collect();
-        // An attempt that is out of time must not displace one that does.
+        // An attempt that is out of time must not displace one that is in time.
         if waiting
             .iter()
             .any(|attempt| !marking.is_out_of_time(attempt))
@@ -142,8 +142,9 @@ impl<'a> Entry<'a> {
         }
     }
 
-    /// Takes the next attempt in time. After a judge error the penalty is unknown, so nothing follows.
-    fn go_on_with(&mut self, mut row: Row<'a>) {
+    /// Under the ICPC's ranking, `row` replaces the earlier attempt, which becomes a rejection. Judging ends
+    /// at a solve, and at a judge error, since the penalty is then unknown.
+    fn keep_next_in_time(&mut self, mut row: Row<'a>) {
         if let Some(earlier) = &self.best {
             row.rejections = earlier.rejections;
             if earlier.verdict() != Verdict::CompileError {

@@ -1,9 +1,9 @@
-//! Hashes of a program's runs of tokens, which stay the same when its names are changed.
+//! Hashes of a program's runs of tokens (k-grams), which stay the same when its names are changed.
 
 use super::tokens::{SourceFile, Token, tokens_of};
 use std::collections::{BTreeSet, HashSet};
 
-/// A length of runs to compare.
+/// The parameters of winnowing for one length of runs: its k and its w.
 pub struct Scale {
     pub run_length: usize,
     /// Of so many runs in a row, the one with the lowest hash is a fingerprint.

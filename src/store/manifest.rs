@@ -75,7 +75,7 @@ impl Snapshot {
     }
 }
 
-/// The judge error for an entry whose files were deleted or changed under tribunal's hands.
+/// The judge error for an entry whose files were deleted or changed while it was in use.
 pub fn damage_error(folder: &Path) -> Error {
     let cause = format!(
         "the cache entry {} was deleted or changed while it was in use",

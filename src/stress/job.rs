@@ -40,6 +40,7 @@ impl Stress<'_> {
     }
 
     /// Searches on `jobs` threads. Returns what was tried, and the first failure after shrinking.
+    /// Ctrl-C may end it early without an error, so check for that before storing the result.
     pub fn search(&self, budget: Budget, jobs: usize) -> Result<(Coverage, Option<Finding>)> {
         self.search_from(&[], budget, jobs)
     }

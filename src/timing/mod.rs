@@ -3,8 +3,8 @@
 //!
 //! [`Timing`] is the way in. `rounds` times the problem's cases, and `extremes` adds small inputs and
 //! the largest ones. On request, `scale` then times ever larger inputs, and `worst` searches for the
-//! slowest input. Each writes what it learns into
-//! the program's [`ProgramTimes`] as it goes, so that there is something to show after Ctrl-C.
+//! slowest input. Each writes what it learns into the program's [`ProgramTimes`] as it goes, so that
+//! there is something to show after Ctrl-C.
 //!
 //! The verdict of a run comes from the judge, in its `Measurement`. `compliance`, `doubts` and
 //! `suggest` draw their conclusions from those, and start no process.

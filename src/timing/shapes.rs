@@ -1,6 +1,7 @@
 //! Finds which shapes of input are slowest for a program.
 //!
-//! If the largest inputs took too long to tell, the shapes are compared at growing sizes, until the slowest takes long enough to measure.
+//! The times on the largest inputs tell. If the program did not get through those, the shapes are
+//! compared at growing sizes, until the slowest takes long enough to measure.
 
 use super::deadline::Deadline;
 use super::extra_input::Purpose;

@@ -15,7 +15,8 @@ use std::time::Duration;
 /// Long enough for a runtime such as the JVM to load.
 const WARM_UP_TIME: Duration = Duration::from_millis(200);
 
-/// Beyond this, being warm saves too little to risk running an endless loop twice.
+/// A warm run is stopped after this. A slower program gains little from being warm, and an endless
+/// loop would cost a time limit both warm and cold.
 const LONGEST_WARM_RUN: Duration = Duration::from_millis(150);
 
 pub struct Stopwatch<'a> {

@@ -21,7 +21,8 @@ pub struct SolutionTime {
 impl SolutionTime {
     /// `None` if no case was run.
     fn of(timed: &ProgramTimes<'_>) -> Option<Self> {
-        // The rule is about the problem's data, so inputs that were not asked for only stand in for it.
+        // The rule is about the problem's cases. The small and the largest inputs, which `time` adds
+        // without being asked, count only if no case was run.
         let counts = |case: &&CaseTimes| match &case.extra {
             None => true,
             Some(input) => {

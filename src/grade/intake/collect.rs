@@ -24,7 +24,7 @@ pub fn collect(request: &Request<'_>) -> Result<Intake> {
         Some(path) => Some(roster::read(path, request.decoder, &mut notes)?),
         None => None,
     };
-    let scanned = scan::read_sources(request)?;
+    let scanned = scan::read_trees(request)?;
 
     let grouping = group_by_person(&scanned.roots, pattern.as_ref(), &problems, request);
     if !grouping.layouts.is_empty() {

@@ -5,8 +5,8 @@ use crate::base::units::counted;
 use regex_lite::Regex;
 use std::sync::LazyLock;
 
-/// Fewer people than this show no pattern.
-const FEWEST_TO_JUDGE: usize = 2;
+/// With fewer people than this, a sign in most of them means nothing.
+const FEWEST_PEOPLE: usize = 2;
 
 /// A date or a time of day, in the usual ways of writing one in a file's name.
 static DATE: LazyLock<Regex> = LazyLock::new(|| {
@@ -18,7 +18,7 @@ static DATE: LazyLock<Regex> = LazyLock::new(|| {
 
 pub fn warnings(intake: &Intake) -> Vec<String> {
     let present = intake.present();
-    let is_most = |count: usize, total: usize| total >= FEWEST_TO_JUDGE && count * 2 > total;
+    let is_most = |count: usize, total: usize| total >= FEWEST_PEOPLE && count * 2 > total;
     let mut signs: Vec<String> = Vec::new();
 
     let contestants = || intake.contestants.iter().enumerate();

@@ -16,8 +16,8 @@ const MAX_METADATA_SIZE: Size = Size::mib(256);
 /// The keys of a submission that are read.
 const KEYS: [&str; 2] = [":submitters:", ":created_at:"];
 
-/// Adds every submission in `folder` if it is such an export, and tells whether it is. The problems are
-/// those that the path tells.
+/// Adds every submission in `folder` if it is such an export, and tells whether it is. `problem` and
+/// `default_problem` are what the folder's path says of the problem.
 pub fn try_add_export<'a>(
     folder: &'a Node,
     problem: Option<usize>,

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 /// Where the submissions are, and how to read them.
 pub struct Request<'a> {
-    /// The folders, zips or single files that the user named.
+    /// The folders, archives or single files that the user named.
     pub sources: &'a [PathBuf],
     /// The problems that a submission may be for.
     pub problems: &'a [Problem],
@@ -26,7 +26,7 @@ pub struct Request<'a> {
     pub other_files: &'a [PathBuf],
     /// Tells which files are source code.
     pub languages: &'a Languages,
-    /// Where zips are unpacked.
+    /// Where archives are unpacked.
     pub cache: &'a Cache,
     /// Decodes the roster, DOMjudge's JSON and file names, and records its guesses.
     pub decoder: &'a Decoder,
@@ -40,7 +40,7 @@ pub struct Intake {
     pub attempts: Vec<Attempt>,
     /// In the order of their paths.
     pub unmatched: Vec<Unmatched>,
-    /// What the user should hear: the layout that was recognised, roster mismatches.
+    /// What the user should be told, such as the layout that was recognised and roster mismatches.
     pub notes: Vec<String>,
     /// Signs that the matching is wrong.
     pub warnings: Vec<String>,
@@ -48,7 +48,7 @@ pub struct Intake {
     pub roster: Option<RosterTable>,
     /// What a contest's archive says of the contest.
     pub contest: ContestRules,
-    /// Keeps the unpacked zips, in which the attempts may lie, from being evicted.
+    /// Keeps the unpacked archives, in which the attempts may lie, from being evicted.
     pub pins: Pins,
 }
 

@@ -145,7 +145,8 @@ fn join_same_entry(people: &mut Vec<PersonalWork>, index: &RosterIndex) -> Vec<S
     joined
 }
 
-/// Two with numbers are two people, and so are namesakes in two plain folders.
+/// Whether two who fit the same roster entry may be one person. They are two if each has an id or a
+/// participant number, or if neither has and they are namesakes, who were kept apart before.
 fn may_be_one(one: &Person, other: &Person) -> bool {
     let has_number = |person: &Person| person.id.is_some() || person.participant_number.is_some();
     match (has_number(one), has_number(other)) {
@@ -199,7 +200,7 @@ impl RosterIndex {
     /// The entries that `person` may be, by the most reliable clue that finds any.
     fn entries_for(&self, person: &Person) -> &[usize] {
         let with_id = |id: &str| self.entries_with_id(id);
-        // Moodle's grading worksheet writes the number so.
+        // Moodle's grading worksheet writes the number as `Participant 12`.
         let with_participant_number = |number: &str| with_id(&format!("participant {number}"));
         // As in `20231234_김민준`.
         let mut numbers_in_name = person

@@ -65,7 +65,7 @@ pub struct Scanned {
 }
 
 /// Reads every source of the request, and unpacks the archives in them.
-pub fn read_sources(request: &Request<'_>) -> Result<Scanned> {
+pub fn read_trees(request: &Request<'_>) -> Result<Scanned> {
     raise_open_file_limit();
     let mut scanner = Scanner::new(request, request.cache.pins()?);
     let mut seen: HashSet<PathBuf> = HashSet::new();
@@ -276,10 +276,10 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    /// Unpacks the archive at `path`, and makes `zip` the folder of its files.
+    /// Unpacks the archive at `path`, and makes `node` the folder of its files.
     fn read_archive(
         &mut self,
-        zip: &mut Node,
+        node: &mut Node,
         path: &Path,
         limits: Limits,
         depth: Depth,
@@ -289,16 +289,16 @@ impl<'a> Scanner<'a> {
         if depth.archives > 0 {
             self.charge_archive_budget(&unpacked.folder);
         }
-        let any_stem = || Some(zip.name.rsplit_once('.')?.0);
-        if let Some(stem) = archive::without_suffix(&zip.name).or_else(any_stem) {
-            zip.name = stem.to_owned();
+        let any_stem = || Some(node.name.rsplit_once('.')?.0);
+        if let Some(stem) = archive::without_suffix(&node.name).or_else(any_stem) {
+            node.name = stem.to_owned();
         }
-        zip.kind = NodeKind::Archive;
-        zip.path = unpacked.folder;
-        self.read_folder(zip, depth)?;
+        node.kind = NodeKind::Archive;
+        node.path = unpacked.folder;
+        self.read_folder(node, depth)?;
         for link in &unpacked.skipped_links {
             if !link.split('/').any(is_junk) {
-                add_link(zip, &composed(link));
+                add_link(node, &composed(link));
             }
         }
         Ok(())

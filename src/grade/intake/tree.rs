@@ -7,17 +7,17 @@ use std::time::SystemTime;
 /// Why a symbolic link is not judged: it could lead to a classmate's file.
 pub const LINK_REASON: &str = "a link, which is never followed";
 
-/// A file, folder or zip among the submissions.
+/// A file, folder or archive among the submissions.
 pub struct Node {
     /// The file name in Unicode's composed form. An unpacked archive's lacks the extension.
     pub name: String,
-    /// Where it can be read. For a zip and all inside it, that is in the cache.
+    /// Where it can be read. For an archive and all inside it, that is in the cache.
     pub path: PathBuf,
     /// The path as the user knows it, such as `class.zip/kim/a.cpp`.
     pub display_path: String,
     pub modified: SystemTime,
     pub kind: NodeKind,
-    /// The content of a folder or zip, in natural order.
+    /// The content of a folder or archive, in natural order.
     pub children: Vec<Node>,
 }
 
@@ -43,7 +43,7 @@ pub enum NodeKind {
 }
 
 impl Node {
-    /// Whether it is a folder or an unpacked zip.
+    /// Whether it is a folder or an unpacked archive.
     pub fn is_folder(&self) -> bool {
         matches!(self.kind, NodeKind::Folder | NodeKind::Archive)
     }

@@ -83,7 +83,7 @@ impl<'a> Grouping<'a> {
         self.unmatched.push(node.unmatched(reason));
     }
 
-    /// Warns of the submissions that the file `list` speaks of and the download lacks. Each has its id
+    /// Warns of the submissions that the file `list` names and the download lacks. Each has its id
     /// and its author, who keeps their row.
     pub fn add_missing(&mut self, list: &Node, mut missing: Vec<(String, Person)>) {
         missing.sort_by(|a, b| natural_order(&a.0, &b.0));

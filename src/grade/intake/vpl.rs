@@ -29,7 +29,8 @@ fn time_of(folder: &Node) -> Option<SubmissionTime> {
     }
 }
 
-/// Adds each submission in a student's `folder`. The problems are those that the path tells.
+/// Adds each submission in a student's `folder`. `problem` and `default_problem` are what the folder's
+/// path says of the problem.
 pub fn add_student<'a>(
     folder: &'a Node,
     problem: Option<usize>,

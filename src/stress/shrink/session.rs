@@ -12,12 +12,6 @@ pub trait StillFails {
     fn still_fails(&mut self, input: &Arc<[u8]>) -> Result<bool>;
 }
 
-impl<F: FnMut(&[u8]) -> bool> StillFails for F {
-    fn still_fails(&mut self, input: &Arc<[u8]>) -> Result<bool> {
-        Ok(self(input))
-    }
-}
-
 /// Why shrinking ends early.
 #[derive(Debug)]
 pub enum Stop {

@@ -35,6 +35,12 @@ const EXPLORING: ShrinkOptions = ShrinkOptions {
 /// Whether a pretended wrong program fails on a valid input.
 type Bug = fn(&str) -> bool;
 
+impl<F: FnMut(&[u8]) -> bool> StillFails for F {
+    fn still_fails(&mut self, input: &Arc<[u8]>) -> Result<bool> {
+        Ok(self(input))
+    }
+}
+
 fn integers(text: &str) -> Vec<i64> {
     let tokens = text.split_whitespace();
     tokens.filter_map(|token| token.parse().ok()).collect()

@@ -3,7 +3,7 @@
 use super::edit::{
     Change, Edit, with_random_run_changed, with_run_changed, with_value_at_other_bound,
 };
-use super::record::{INPUT_NAME, Lead, Record};
+use super::slowest::{INPUT_NAME, Lead, SlowestSoFar};
 use crate::base::error::Result;
 use crate::base::interrupt;
 use crate::base::random::Random;
@@ -53,7 +53,7 @@ pub fn find_slowest_input<'a>(
     let slowest_shape = slowest_shape(inputs, watch, timed, deadline)?;
     let known = slowest_known_input(inputs, timed)?;
     let mut search = WorstSearch {
-        record: Record::new(
+        slowest: SlowestSoFar::new(
             inputs.worker.tools.problem,
             watch,
             timed,
@@ -72,7 +72,7 @@ pub fn find_slowest_input<'a>(
         {
             search.try_shape(spec, slowest_shape, &search.largest.clone())?;
         }
-        search.record.offer_timed(input, runs);
+        search.slowest.offer_timed(input, runs);
     }
 
     let Some(spec) = search.inputs.spec else {
@@ -119,7 +119,7 @@ fn slowest_known_input(
 
 struct WorstSearch<'run, 'a> {
     inputs: &'run mut SizedInputs<'a>,
-    record: Record<'run, 'a>,
+    slowest: SlowestSoFar<'run, 'a>,
     /// The sizes of the largest inputs.
     largest: SizeValues,
     random: Random,
@@ -130,7 +130,7 @@ impl WorstSearch<'_, '_> {
     /// A generator's inputs cannot be edited, so only its seed varies.
     fn try_generator_seeds(&mut self) -> Result<()> {
         for number in 0..MOST_GENERATOR_SEEDS {
-            if !self.record.can_be_broken() {
+            if !self.slowest.can_be_beaten() {
                 break;
             }
             if let Some(text) =
@@ -140,7 +140,7 @@ impl WorstSearch<'_, '_> {
                 let input =
                     self.inputs
                         .described(text, GENERATOR_SHAPE, &self.largest, Purpose::Search);
-                self.record.challenge(input, Lead::Narrow)?;
+                self.slowest.try_candidate(input, Lead::Narrow)?;
             }
         }
         Ok(())
@@ -154,7 +154,7 @@ impl WorstSearch<'_, '_> {
         let general = self.inputs.shapes.iter();
         let untimed: Vec<&str> = general
             .copied()
-            .filter(|shape| !self.record.has_timed(shape))
+            .filter(|shape| !self.slowest.has_timed(shape))
             .collect();
         for shape in shapes.into_iter().chain(untimed) {
             self.try_shape(spec, shape, &self.largest.clone())?;
@@ -164,7 +164,7 @@ impl WorstSearch<'_, '_> {
 
     fn try_unequal_sizes(&mut self, spec: &Spec) -> Result<()> {
         let fitting = [spec.shape_names(), spec.adversarial_shape_names()].concat();
-        let slowest = self.record.holder().map(|input| input.shape.clone());
+        let slowest = self.slowest.input().map(|input| input.shape.clone());
         let mut shapes = SHAPES_FOR_UNEQUAL_SIZES.to_vec();
         shapes.extend(
             slowest
@@ -183,7 +183,7 @@ impl WorstSearch<'_, '_> {
     }
 
     fn try_shape(&mut self, spec: &Spec, shape: &str, sizes: &[(VarId, i64)]) -> Result<()> {
-        if !self.record.can_be_broken() {
+        if !self.slowest.can_be_beaten() {
             return Ok(());
         }
         let request = draw_request(sizes, Some(shape), self.deadline);
@@ -195,12 +195,12 @@ impl WorstSearch<'_, '_> {
             .inputs
             .described(unchanged, shape, sizes, Purpose::Search);
         if self.is_valid(&input.text)? {
-            self.record.challenge(input, Lead::Wide)?;
+            self.slowest.try_candidate(input, Lead::Wide)?;
             return Ok(());
         }
         input.description += ", with one value changed for the validator";
         for text in self.repairs(spec, &drawn)? {
-            self.record.challenge(
+            self.slowest.try_candidate(
                 ExtraInput {
                     text,
                     ..input.clone()
@@ -232,7 +232,7 @@ impl WorstSearch<'_, '_> {
         });
         for variable in variables {
             for (change, adjective) in Change::OF_WHOLE_VARIABLES {
-                if !self.record.can_be_broken() {
+                if !self.slowest.can_be_beaten() {
                     return Ok(());
                 }
                 let edit = Edit {
@@ -256,7 +256,7 @@ impl WorstSearch<'_, '_> {
             return Ok(());
         };
         let mut misses = 0;
-        while misses < MOST_MISSES && self.record.can_be_broken() {
+        while misses < MOST_MISSES && self.slowest.can_be_beaten() {
             interrupt::check()?;
             misses += 1;
             let winner = if misses.is_multiple_of(RANDOM_INPUT_INTERVAL) {
@@ -276,7 +276,7 @@ impl WorstSearch<'_, '_> {
         Ok(())
     }
 
-    /// Draws an input of no shape, and returns it if it breaks the record.
+    /// Draws an input of no shape, and returns it if it is the new slowest input.
     fn try_random_input(&mut self, spec: &Spec) -> Result<Option<InputTree>> {
         let request = draw_request(&self.largest, None, self.deadline);
         let Ok(tree) = spec.draw(&request, &mut self.random) else {
@@ -286,11 +286,11 @@ impl WorstSearch<'_, '_> {
         let input = self
             .inputs
             .described(text, "random", &self.largest, Purpose::Search);
-        let wins = self.is_valid(&input.text)? && self.record.challenge(input, Lead::Narrow)?;
+        let wins = self.is_valid(&input.text)? && self.slowest.try_candidate(input, Lead::Narrow)?;
         Ok(wins.then_some(tree))
     }
 
-    /// Whether an edit of the holder breaks the record. `ending` is added to the holder's description.
+    /// Whether an edit of the slowest input is slower still. `ending` is added to that input's description.
     fn try_edited(
         &mut self,
         spec: &Spec,
@@ -298,31 +298,31 @@ impl WorstSearch<'_, '_> {
         ending: &str,
         lead: Lead,
     ) -> Result<bool> {
-        let Some(holder) = self.record.holder() else {
+        let Some(original) = self.slowest.input() else {
             return Ok(false);
         };
-        let description = holder
+        let description = original
             .description
             .strip_suffix(ending)
-            .unwrap_or(&holder.description);
+            .unwrap_or(&original.description);
         let input = ExtraInput {
             text: spec.render(tree).into(),
-            shape: holder.shape.clone(),
+            shape: original.shape.clone(),
             description: format!("{description}{ending}"),
             may_be_invalid: self.inputs.may_be_invalid(),
             purpose: Purpose::Search,
         };
-        Ok(input.text != holder.text
+        Ok(input.text != original.text
             && self.is_valid(&input.text)?
-            && self.record.challenge(input, lead)?)
+            && self.slowest.try_candidate(input, lead)?)
     }
 
-    /// The values of the holder, unless no edit of it could be timed.
+    /// The values of the slowest input, unless no edit of it could be timed.
     fn slowest_tree(&self, spec: &Spec) -> Option<InputTree> {
-        if !self.record.can_be_broken() {
+        if !self.slowest.can_be_beaten() {
             return None;
         }
-        spec.read(&self.record.holder()?.text, "").ok()
+        spec.read(&self.slowest.input()?.text, "").ok()
     }
 
     /// A few valid inputs that differ from an invalid `tree` in one value. The slowest inputs often lie

@@ -15,23 +15,23 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::Duration;
 
-/// What reports call the input that holds the record.
+/// What reports call the slowest input.
 pub const INPUT_NAME: &str = "the slowest input found";
 /// What they call the first input on which the program failed.
 const FAILED_INPUT_NAME: &str = "an input that --worst tried";
 
-/// A challenger must be slower in each of so many runs, so that noise does not decide.
+/// A candidate must be slower in each of so many runs, so that noise does not decide.
 const WINNING_RUNS: usize = 3;
-/// A smaller lead than this may come from the machine slowing down, so the holder is run again.
+/// A smaller lead than this may come from the machine slowing down, so the slowest input is run again.
 const CLEAR_LEAD_FACTOR: f64 = 2.0;
 /// The lead that is enough when there is no time for that.
 const UNCONFIRMED_LEAD_FACTOR: f64 = 1.25;
-/// A challenger is tried only if this many times the record is left.
-const TIME_FACTOR_FOR_CHALLENGE: f64 = 1.2;
-/// It is repeated only if this many times its own time is left, since the holder may run too.
+/// A candidate is tried only if this many times the slowest input's time is left.
+const TIME_FACTOR_FOR_CANDIDATE: f64 = 1.2;
+/// It is repeated only if this many times its own time is left, since the slowest input may run too.
 const TIME_FACTOR_FOR_REPEAT: u32 = 4;
 
-/// By how much a challenger must be slower than the holder.
+/// By how much a candidate must be slower than the slowest input.
 #[derive(Clone, Copy)]
 pub enum Lead {
     /// Enough to be above the noise of one run. Near ties cost repeats that other shapes need more.
@@ -49,9 +49,8 @@ impl Lead {
     }
 }
 
-/// The record lives in the program's results, so that it survives Ctrl-C. Its holder is the last of
-/// `timed.cases`.
-pub struct Record<'run, 'a> {
+/// The slowest input so far. It is kept as the last of `timed.cases`, so that it survives Ctrl-C.
+pub struct SlowestSoFar<'run, 'a> {
     problem: &'a Problem,
     watch: &'run mut Stopwatch<'a>,
     timed: &'run mut ProgramTimes<'a>,
@@ -63,7 +62,7 @@ pub struct Record<'run, 'a> {
     hasher: RandomState,
 }
 
-impl<'run, 'a> Record<'run, 'a> {
+impl<'run, 'a> SlowestSoFar<'run, 'a> {
     pub fn new(
         problem: &'a Problem,
         watch: &'run mut Stopwatch<'a>,
@@ -83,19 +82,19 @@ impl<'run, 'a> Record<'run, 'a> {
     }
 
     /// The slowest input so far.
-    pub fn holder(&self) -> Option<&ExtraInput> {
+    pub fn input(&self) -> Option<&ExtraInput> {
         self.timed.worst().map(|(_, input)| input)
     }
 
-    /// Whether a slower run than the holder's could still be measured before the deadline.
-    pub fn can_be_broken(&self) -> bool {
+    /// Whether a slower run than the slowest input's could still be measured before the deadline.
+    pub fn can_be_beaten(&self) -> bool {
         let needed = self.watch.local(self.time());
-        !self.was_stopped() && needed.mul_f64(TIME_FACTOR_FOR_CHALLENGE) < self.deadline.left()
+        !self.was_stopped() && needed.mul_f64(TIME_FACTOR_FOR_CANDIDATE) < self.deadline.left()
     }
 
-    /// Times an input, makes it the holder if it is slower by `lead`, and tells whether it did.
-    pub fn challenge(&mut self, input: ExtraInput, lead: Lead) -> Result<bool> {
-        let is_new = self.can_be_broken() && self.seen.insert(self.hasher.hash_one(&input.text));
+    /// Times an input, makes it the slowest input if it is slower by `lead`, and tells whether it did.
+    pub fn try_candidate(&mut self, input: ExtraInput, lead: Lead) -> Result<bool> {
+        let is_new = self.can_be_beaten() && self.seen.insert(self.hasher.hash_one(&input.text));
         if !is_new {
             return Ok(false);
         }
@@ -105,7 +104,7 @@ impl<'run, 'a> Record<'run, 'a> {
         while self.needs_another_run(&times) {
             let run = self.run(&input.text)?;
             self.keep_first_failure(&input, &run);
-            if !self.beats_holder(run.cpu, lead)? {
+            if !self.is_slower(run.cpu, lead)? {
                 return Ok(false);
             }
             times.add(run);
@@ -114,16 +113,16 @@ impl<'run, 'a> Record<'run, 'a> {
         let time = show_time(times.cpu().min);
         let status = format!("{time} after {} inputs", self.seen.len());
         self.watch.context().status(&status);
-        self.replace_holder(input, times.measurements);
+        self.replace(input, times.measurements);
         Ok(true)
     }
 
-    /// Makes an input that has been timed before the holder, unless the holder took as long or was stopped.
+    /// Makes an input that was timed earlier the slowest one, unless the present one took as long or was stopped.
     pub fn offer_timed(&mut self, input: ExtraInput, runs: Vec<Measurement>) {
         self.seen.insert(self.hasher.hash_one(&input.text));
         let is_slower = runs.iter().all(|run| run.cpu > self.time());
         if is_slower && !self.was_stopped() {
-            self.replace_holder(input, runs);
+            self.replace(input, runs);
         }
     }
 
@@ -136,34 +135,34 @@ impl<'run, 'a> Record<'run, 'a> {
             .any(|timed| timed == shape)
     }
 
-    /// Whether the holder's run was stopped over the limit, so that no run could be seen to beat it.
+    /// Whether the slowest input's run was stopped over the limit, so that no run could be seen to beat it.
     fn was_stopped(&self) -> bool {
         self.timed
             .worst()
             .is_some_and(|(times, _)| times.is_capped())
     }
 
-    fn replace_holder(&mut self, input: ExtraInput, runs: Vec<Measurement>) {
-        if self.holder().is_some() {
+    fn replace(&mut self, input: ExtraInput, runs: Vec<Measurement>) {
+        if self.input().is_some() {
             self.timed.cases.pop();
         }
-        let holder = ExtraInput {
+        let slowest = ExtraInput {
             purpose: Purpose::Slowest,
             ..input
         };
         self.timed
             .cases
-            .push(CaseTimes::of_extra(INPUT_NAME, holder, runs));
+            .push(CaseTimes::of_extra(INPUT_NAME, slowest, runs));
     }
 
-    /// The holder's lowest time, or zero while there is no holder.
+    /// The slowest input's lowest time, or zero while there is none.
     fn time(&self) -> Duration {
         self.timed
             .worst()
             .map_or(Duration::ZERO, |(times, _)| times.cpu().min)
     }
 
-    /// Whether a challenger that has won the runs in `times` is run again.
+    /// Whether a candidate that has won the runs in `times` is run again.
     fn needs_another_run(&self, times: &CaseTimes) -> bool {
         if !times.was_run() {
             return true;
@@ -189,42 +188,42 @@ impl<'run, 'a> Record<'run, 'a> {
             return;
         }
         let mut index = self.timed.cases.len();
-        if self.holder().is_some() {
-            // The holder's times stay last.
+        if self.input().is_some() {
+            // The slowest input's times stay last.
             index -= 1;
         }
         let failed = CaseTimes::of_extra(FAILED_INPUT_NAME, input.clone(), vec![run.clone()]);
         self.timed.cases.insert(index, failed);
     }
 
-    /// Whether a challenger's run of this `time` is slower than the holder is now.
-    fn beats_holder(&mut self, time: Duration, lead: Lead) -> Result<bool> {
-        let record = self.time();
+    /// Whether a candidate's run of this `time` is slower than the slowest input is now.
+    fn is_slower(&mut self, time: Duration, lead: Lead) -> Result<bool> {
+        let slowest_time = self.time();
         // However slight its lead, the first input beyond either limit changes the result.
         let limits = [self.timed.safe_limit, self.timed.limit];
         if limits
             .into_iter()
-            .any(|limit| record <= limit && limit < time)
+            .any(|limit| slowest_time <= limit && limit < time)
         {
             return Ok(true);
         }
-        if time <= record.mul_f64(lead.factor()) {
+        if time <= slowest_time.mul_f64(lead.factor()) {
             return Ok(false);
         }
-        let holder = match self.holder() {
-            Some(holder) if time < record.mul_f64(CLEAR_LEAD_FACTOR) => holder.text.clone(),
+        let slowest_text = match self.input() {
+            Some(slowest) if time < slowest_time.mul_f64(CLEAR_LEAD_FACTOR) => slowest.text.clone(),
             _ => return Ok(true),
         };
-        if !self.can_be_broken() {
-            return Ok(time > record.mul_f64(UNCONFIRMED_LEAD_FACTOR));
+        if !self.can_be_beaten() {
+            return Ok(time > slowest_time.mul_f64(UNCONFIRMED_LEAD_FACTOR));
         }
-        let rerun = self.run(&holder)?;
+        let rerun = self.run(&slowest_text)?;
         if rerun.is_capped {
             return Ok(false);
         }
         let wins = time > rerun.cpu.mul_f64(lead.factor());
-        if let Some(holder_times) = self.timed.cases.last_mut() {
-            holder_times.add(rerun);
+        if let Some(slowest_times) = self.timed.cases.last_mut() {
+            slowest_times.add(rerun);
         }
         Ok(wins)
     }
