@@ -274,7 +274,8 @@ fn find_problem(stated: Option<&Node>, problems: &[Problem], entry: &Node) -> Re
     if let Some(index) = ids.iter().position(|id| *id == typed) {
         return Ok(index);
     }
-    let mut with_alias = (0..problems.len()).filter(|&index| problems[index].aliases.contains(&typed));
+    let mut with_alias =
+        (0..problems.len()).filter(|&index| problems[index].aliases.contains(&typed));
     let cause = match (with_alias.next(), with_alias.next()) {
         (Some(only), None) => return Ok(only),
         (Some(_), Some(_)) => format!("several problems are called `{typed}`"),

@@ -106,7 +106,10 @@ fn csv_rows(text: &str, path: &Path, title_count: TitleCount) -> Result<(Vec<Vec
         let (count, index) = find_header(&first, title_count).unwrap_or((0, 0));
         (Reverse(count), index)
     };
-    let delimiter = DELIMITERS.into_iter().min_by_key(header_rank).unwrap_or(b',');
+    let delimiter = DELIMITERS
+        .into_iter()
+        .min_by_key(header_rank)
+        .unwrap_or(b',');
 
     let mut rows: Vec<Vec<String>> = Vec::new();
     for (line, row) in records(&text, delimiter) {

@@ -20,8 +20,11 @@ pub fn bad_name(archive: &Path, name: &str, flaw: &str) -> Error {
 
 /// The archive cannot be parsed or decompressed.
 pub fn damaged(archive: &Path, cause: impl Display) -> Error {
-    Error::in_file(archive, format!("damaged, or not {} ({cause})", noun(archive)))
-        .help("download or pack it again")
+    Error::in_file(
+        archive,
+        format!("damaged, or not {} ({cause})", noun(archive)),
+    )
+    .help("download or pack it again")
 }
 
 /// A member's name, made short and safe to show in a message.

@@ -34,7 +34,10 @@ impl Limits {
     /// Refuses `archive` if `count` is over the limit on entries.
     pub(super) fn check_entries(&self, archive: &Path, count: usize) -> Result<()> {
         if count > self.entries {
-            return Err(too_large(archive, format!("more than {} entries", self.entries)));
+            return Err(too_large(
+                archive,
+                format!("more than {} entries", self.entries),
+            ));
         }
         Ok(())
     }
@@ -42,7 +45,10 @@ impl Limits {
     /// Refuses `archive` if `bytes` is over the size limit.
     pub(super) fn check_size(&self, archive: &Path, bytes: u64) -> Result<()> {
         if bytes > self.size.as_bytes() {
-            return Err(too_large(archive, format!("more than {} of files", self.size)));
+            return Err(too_large(
+                archive,
+                format!("more than {} of files", self.size),
+            ));
         }
         Ok(())
     }

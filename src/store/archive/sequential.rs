@@ -52,12 +52,7 @@ struct Writer<'a> {
     buffer: Vec<u8>,
 }
 
-pub fn extract_tar(
-    path: &Path,
-    limits: Limits,
-    decoder: &Decoder,
-    root: &Path,
-) -> Result<Summary> {
+pub fn extract_tar(path: &Path, limits: Limits, decoder: &Decoder, root: &Path) -> Result<Summary> {
     let mut headers: Vec<Header> = Vec::new();
     let mut total_size: u64 = 0;
     for_each_in_tar(path, limits, |header, _content| {
@@ -115,12 +110,7 @@ fn for_each_in_tar(
     Ok(())
 }
 
-pub fn extract_7z(
-    path: &Path,
-    limits: Limits,
-    decoder: &Decoder,
-    root: &Path,
-) -> Result<Summary> {
+pub fn extract_7z(path: &Path, limits: Limits, decoder: &Decoder, root: &Path) -> Result<Summary> {
     let file = BufReader::new(File::open(path).reading(path)?);
     let mut reader =
         ArchiveReader::new_with_memory_limit(file, Password::empty(), SEVEN_ZIP_MEMORY_KIB)

@@ -286,7 +286,8 @@ impl WorstSearch<'_, '_> {
         let input = self
             .inputs
             .described(text, "random", &self.largest, Purpose::Search);
-        let wins = self.is_valid(&input.text)? && self.slowest.try_candidate(input, Lead::Narrow)?;
+        let wins =
+            self.is_valid(&input.text)? && self.slowest.try_candidate(input, Lead::Narrow)?;
         Ok(wins.then_some(tree))
     }
 

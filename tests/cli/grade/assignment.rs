@@ -122,7 +122,10 @@ fn a_decimal_comma_within_braces_and_a_backslash_in_out_are_named_as_the_cause()
         ("problems: sum\nlate: {until: 1,5d}", "has no comma"),
         ("problems: [{path: sum, time_limit: 0,5}]", "has no comma"),
         ("problems: sum\nout: results\\week1", "without a backslash"),
-        ("problems: sum\nout: \"out\\tuesday\"", "without a backslash"),
+        (
+            "problems: sum\nout: \"out\\tuesday\"",
+            "without a backslash",
+        ),
     ] {
         let start = "submissions: class\ndeadline: 2026-03-01";
         workspace.write("hw.yaml", format!("{start}\n{rules}"));
