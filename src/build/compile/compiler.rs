@@ -2,7 +2,7 @@
 
 use super::compilation::Compilation;
 use super::{cargo, crates, linker, precompiled};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::build::build_sandbox::{BuildOutcome, OUTPUT_FOLDER};
 use crate::build::sources::Sources;
 use crate::language::{Imports, Template};
@@ -36,6 +36,7 @@ pub fn run(compilation: &Compilation<'_>, entry_folder: &Path) -> Result<BuildOu
     let BuildOutcome::Failed(mut diagnostics) = first else {
         return Ok(first);
     };
+    let mut exceeded: Option<String> = None;
     if !language.newer_standard.is_empty() && !is_link_failure(&diagnostics) {
         let words = [language.flags.words(), language.newer_standard.words()].concat();
         match try_each_file_list(compilation, &Template::from_words(words), entry_folder)? {
@@ -43,16 +44,30 @@ pub fn run(compilation: &Compilation<'_>, entry_folder: &Path) -> Result<BuildOu
             BuildOutcome::Failed(newer) if gets_further(&newer, &diagnostics) => {
                 diagnostics = newer
             }
-            _ => {}
+            BuildOutcome::Failed(_) => {}
+            BuildOutcome::ExceededLimit(message) => exceeded = Some(message),
         }
     }
     for flags in compilation.retry_flags() {
-        let retry = try_each_file_list(compilation, &flags, entry_folder)?;
-        if let BuildOutcome::Succeeded(_) = retry {
-            return Ok(retry);
+        match try_each_file_list(compilation, &flags, entry_folder)? {
+            success @ BuildOutcome::Succeeded(_) => return Ok(success),
+            BuildOutcome::Failed(_) => {}
+            BuildOutcome::ExceededLimit(message) => exceeded = Some(message),
         }
     }
-    Ok(BuildOutcome::Failed(diagnostics))
+    Ok(failure_after_retries(diagnostics, exceeded))
+}
+
+/// The outcome when no try has succeeded. `exceeded` is the message of a retry that a limit stopped.
+/// That retry might succeed another time, so the failure must not be cached.
+fn failure_after_retries(diagnostics: String, exceeded: Option<String>) -> BuildOutcome {
+    match exceeded {
+        Some(message) => BuildOutcome::ExceededLimit(format!(
+            "{}\n\nin a further try, {message}",
+            diagnostics.trim_end()
+        )),
+        None => BuildOutcome::Failed(diagnostics),
+    }
 }
 
 /// Builds the files that surely make up the program, and after a failure adds each set of extra
@@ -67,24 +82,26 @@ fn try_each_file_list(
         let chosen = compilation.with_sources(sources.with_extra(names));
         build_with(&chosen, base_flags, entry_folder)
     };
-    let first = build_adding(&[])?;
     // In C, a further file can only supply what the linker misses.
-    let may_lack_files = matches!(&first, BuildOutcome::Failed(output)
-        if compilation.language.imports != Some(Imports::C) || is_link_failure(output));
-    if !may_lack_files {
-        return Ok(first);
-    }
-    let mut likelier: Option<BuildOutcome> = None;
+    let may_lack_files =
+        |output: &str| compilation.language.imports != Some(Imports::C) || is_link_failure(output);
+    let first = match build_adding(&[])? {
+        BuildOutcome::Failed(output) if may_lack_files(&output) => output,
+        outcome => return Ok(outcome),
+    };
+    let mut likelier: Option<String> = None;
+    let mut exceeded: Option<String> = None;
     for extra in &sources.extras {
-        let outcome = build_adding(&extra.names)?;
-        if let BuildOutcome::Succeeded(_) = outcome {
-            return Ok(outcome);
-        }
-        if extra.is_likely_needed {
-            likelier.get_or_insert(outcome);
+        match build_adding(&extra.names)? {
+            success @ BuildOutcome::Succeeded(_) => return Ok(success),
+            BuildOutcome::Failed(output) if extra.is_likely_needed => {
+                likelier.get_or_insert(output);
+            }
+            BuildOutcome::Failed(_) => {}
+            BuildOutcome::ExceededLimit(message) => exceeded = Some(message),
         }
     }
-    Ok(likelier.unwrap_or(first))
+    Ok(failure_after_retries(likelier.unwrap_or(first), exceeded))
 }
 
 /// One try in a sandbox of its own, whose product is copied out if it succeeds.
@@ -169,7 +186,12 @@ fn warm_compiler_cache(compilation: &Compilation<'_>) -> Result<Entry> {
         let files = &smoke_test.sources.files;
         let mut sandbox = smoke_test.start_sandbox(files, None, STANDARD_LIBRARY_TIME_FACTOR)?;
         let values = smoke_test.values(&language.flags);
-        sandbox.run(&language.build, &language.build_env, &values)?;
+        let outcome = sandbox.run(&language.build, &language.build_env, &values)?;
+        // With half a library, every later build would spend its own time on the rest.
+        if let BuildOutcome::ExceededLimit(message) = outcome {
+            let cause = format!("cannot prepare the {} library: {message}", language.name);
+            return Err(Error::judge(cause.trim_end()).help("raise build_time_limit"));
+        }
         sandbox.copy_tree_out(COMPILER_CACHE_FOLDER, folder)
     })
 }

@@ -112,3 +112,26 @@ fn a_build_that_takes_too_long_is_stopped() {
     in_confining_tiers()
         .for_each(|workspace| assert_build_is_stopped(&workspace, "200ms", source, "time limit"));
 }
+
+#[test]
+fn a_failure_is_not_cached_if_a_retry_took_too_long() {
+    needs!("gcc");
+    let workspace = Workspace::new();
+    let languages = "languages: {c: {newer_standard: -DNEWER}}";
+    // The first try fails at once, and the retry includes the file two million times.
+    let source = "#ifndef NEWER\n#error too old\n#elif __INCLUDE_LEVEL__ < 21\n\
+                  #include __FILE__\n#include __FILE__\n#endif\n\
+                  #if __INCLUDE_LEVEL__ == 0\nint main() {}\n#endif\n";
+    workspace.write("a.c", source);
+    workspace.write("test/1.in", "").write("test/1.out", "");
+    let config = format!("build_time_limit: 500ms\n{languages}\n");
+    workspace.write(".tribunal.yaml", config);
+    let run = workspace.run("test a.c");
+    run.exits(1).says("too old").says("exceeded its time limit");
+    // A cached failure would still name the old limit.
+    workspace.write(
+        ".tribunal.yaml",
+        format!("build_time_limit: 600ms\n{languages}\n"),
+    );
+    workspace.run("test a.c").exits(1).says("600");
+}
