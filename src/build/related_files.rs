@@ -6,7 +6,7 @@ use super::options::BuildOptions;
 use super::source::Source;
 use super::sources::{library_folders, used_by};
 use crate::base::encoding::Decoder;
-use crate::base::files::read_limited;
+use crate::base::files::{read_limited, real_path_or_given};
 use crate::base::units::Size;
 use crate::config::Config;
 use std::collections::BTreeSet;
@@ -27,14 +27,20 @@ const GENERATED_FOLDERS: &[&str] = &["target", "node_modules", "__pycache__", "v
 pub fn related_files(config: &Config, source: &Source) -> Vec<PathBuf> {
     let mut files = named_files(source);
     // Libraries, `include/` folders and Cargo packages are found as a build finds them.
-    for file in files.clone() {
+    let mut used: BTreeSet<PathBuf> = BTreeSet::new();
+    for file in &files {
         let is_start = matches!(source, Source::Path(path) if path.is_dir() || path.file_name() == file.file_name());
-        if is_start && let Some(language) = config.languages.of_file(&file) {
+        // Following the imports of a file that is itself imported would find nothing new.
+        if is_start
+            && !used.contains(&real_path_or_given(file))
+            && let Some(language) = config.languages.of_file(file)
+        {
             let libraries = library_folders(config, language);
-            let used = used_by(language, &file, libraries, &BuildOptions::default());
-            files.extend(used.unwrap_or_default());
+            let found = used_by(language, file, libraries, &BuildOptions::default());
+            used.extend(found.unwrap_or_default());
         }
     }
+    files.extend(used);
     files
 }
 
