@@ -207,3 +207,14 @@ fn other_habits_of_typing_are_named_as_the_cause() {
         run.exits(2).says(cause);
     }
 }
+
+#[test]
+fn a_decimal_comma_in_a_packages_limits_is_not_cut_off() {
+    let workspace = Workspace::new();
+    workspace
+        .write("p/problem.yaml", "name: P\nlimits: {time_limit: 1,5}\n")
+        .write("p/data/secret/1.in", "1\n")
+        .write("p/data/secret/1.ans", "1\n");
+    let run = workspace.run("show p");
+    run.exits(2).says("`5` stands alone after a comma");
+}

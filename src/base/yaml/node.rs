@@ -261,18 +261,23 @@ impl Node {
     }
 
     /// The error for a value whose key is none of the `known` ones.
-    pub fn unknown_key(&self, key: &str, known: &[&str]) -> Error {
+    pub(super) fn unknown_key(&self, key: &str, known: &[&str]) -> Error {
         let key = clipped(key, LONGEST_QUOTE);
-        // Within braces, the comma of `score: 7,5` ends the value, and the rest is taken for a key.
-        if self.is_empty() && key.starts_with(|first: char| first.is_ascii_digit()) {
-            return self
-                .located(format!(
-                    "`{key}` stands alone after a comma, as if it were a key"
-                ))
-                .help(COMMA_HELP);
-        }
         self.located(format!("unknown field `{key}`"))
             .help(format!("use one of {}", known.join(", ")))
+    }
+
+    /// Refuses a mapping such as `{score: 7,5}`, where the comma ends the value and YAML takes the
+    /// rest of the number for a key.
+    pub(super) fn refuse_decimal_comma(&self) -> Result<()> {
+        for (key, value) in self.entries() {
+            if value.is_empty() && key.starts_with(|first: char| first.is_ascii_digit()) {
+                let key = clipped(key, LONGEST_QUOTE);
+                let cause = format!("`{key}` stands alone after a comma, as if it were a key");
+                return Err(value.located(cause).help(COMMA_HELP));
+            }
+        }
+        Ok(())
     }
 
     fn description(&self) -> String {

@@ -140,18 +140,6 @@ fn has_backslash(typed: &str) -> bool {
     typed.contains('\\') || typed.contains(char::is_control)
 }
 
-/// Within braces, the comma of `per_day: 2,5%` ends the value, and the rest becomes a key. That is
-/// refused first, since an error about the `2` alone would not show the cause.
-fn refuse_decimal_comma(mapping: &Node) -> Result<()> {
-    let is_rest_of_number = |(key, value): &(&str, &Node)| {
-        value.is_empty() && key.starts_with(|first: char| first.is_ascii_digit())
-    };
-    match mapping.entries().find(is_rest_of_number) {
-        Some((key, value)) => Err(value.unknown_key(key, &[])),
-        None => Ok(()),
-    }
-}
-
 /// `typed` within `folder`, without the detour of `results/../class`, since reports show the path.
 fn joined(folder: &Path, typed: &str) -> PathBuf {
     let mut path = folder.to_owned();
@@ -189,7 +177,6 @@ fn read_problem(entry: &Node, folder: &Path) -> Result<AssignedProblem> {
             ..AssignedProblem::default()
         });
     }
-    refuse_decimal_comma(entry)?;
     let mut fields = Fields::of(entry)?;
     let path = fields.read("path", locate)?;
     let weight = fields.parsed("weight", parse_weight)?;
@@ -223,7 +210,6 @@ fn read_all_overrides(fields: &mut Fields<'_>, folder: &Path) -> Result<Override
 }
 
 fn read_late_policy(value: &Node) -> Result<LatePolicy> {
-    refuse_decimal_comma(value)?;
     let mut fields = Fields::of(value)?;
     let per_day = fields.parsed("per_day", parse_fraction)?.unwrap_or(0.0);
     let until = fields.parsed("until", parse_days)?;
