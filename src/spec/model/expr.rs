@@ -192,7 +192,7 @@ impl Expr {
     }
 
     /// The values that the expression can take, given each variable's range. This is interval
-    /// arithmetic: an operator is tried on the four pairs of its operands' extremes.
+    /// arithmetic: an operator is tried on each pair of its operands' critical values.
     pub fn range(&self, range_of: &impl Fn(VarId) -> Interval) -> Interval<i128> {
         match self {
             Expr::Constant(value) => Interval::new(*value, *value),
@@ -202,20 +202,51 @@ impl Expr {
             }
             Expr::Element(element) => Expr::Var(element.var).range(range_of),
             Expr::Binary(Operator::Remainder, _, divisor) => {
-                Interval::new(0, divisor.range(range_of).high)
+                let divisor = divisor.range(range_of);
+                Interval::new(0, divisor.high.max(divisor.low.saturating_neg()))
             }
             Expr::Binary(operator, left, right) => {
-                let left = left.range(range_of);
-                let right = right.range(range_of);
-                let mut results = [
-                    operator.apply(left.low, right.low),
-                    operator.apply(left.low, right.high),
-                    operator.apply(left.high, right.low),
-                    operator.apply(left.high, right.high),
-                ];
-                results.sort_unstable();
-                let [low, .., high] = results;
-                Interval { low, high }
+                let rights = critical_values(right.range(range_of));
+                let mut range = Interval::new(i128::MAX, i128::MIN);
+                for left in critical_values(left.range(range_of)) {
+                    for result in rights.map(|right| operator.apply(left, right)) {
+                        range = Interval::new(range.low.min(result), range.high.max(result));
+                    }
+                }
+                range
+            }
+        }
+    }
+}
+
+/// The values of an operand at which a result can be least or greatest. Beside the ends, a quotient
+/// and a power turn around zero, and a negative base needs the largest exponent of either parity.
+fn critical_values(operand: Interval<i128>) -> [i128; 6] {
+    let Interval { low, high } = operand;
+    [low, -1, 0, 1, high.saturating_sub(1), high].map(|value| value.max(low).min(high))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Operator::{Add, Divide, Max, Min, Multiply, Power, Remainder, Subtract};
+
+    #[test]
+    fn the_range_of_an_operation_holds_each_of_its_results() {
+        let intervals = || (-4..=4).flat_map(|low| (low..=4).map(move |high| (low, high)));
+        for operator in [Add, Subtract, Multiply, Divide, Remainder, Power, Min, Max] {
+            for (left, right) in intervals().flat_map(|a| intervals().map(move |b| (a, b))) {
+                let range = Expr::Binary(operator, Expr::Var(0).into(), Expr::Var(1).into())
+                    .range(&|id| Interval::new([left, right][id].0, [left, right][id].1));
+                for (a, b) in
+                    (left.0..=left.1).flat_map(|a| (right.0..=right.1).map(move |b| (a, b)))
+                {
+                    let result = operator.apply(a.into(), b.into());
+                    assert!(
+                        (range.low..=range.high).contains(&result),
+                        "{a} {operator:?} {b}"
+                    );
+                }
             }
         }
     }
