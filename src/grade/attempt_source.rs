@@ -2,6 +2,7 @@
 
 use super::intake::Attempt;
 use crate::base::error::{Error, ErrorKind, Fault, Result};
+use crate::base::files::real_path_or_given;
 use crate::build::{BuildOptions, Built, Program, Source};
 use crate::context::Context;
 use crate::judge::{self, Prepared, share_machine};
@@ -56,10 +57,7 @@ pub fn read_attempt<T>(
             attempt: &attempt.path,
             shown_attempt: Path::new(&attempt.display_path),
             own_files: &own_files,
-            problem: &problem
-                .root
-                .canonicalize()
-                .unwrap_or_else(|_| problem.root.clone()),
+            problem: &real_path_or_given(&problem.root),
         };
         match places.diagnostics_for(&error) {
             Some(diagnostics) => Ok(Prepared::CompileError(diagnostics)),

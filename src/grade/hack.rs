@@ -10,7 +10,6 @@ use crate::base::digest::{Digest, Digester};
 use crate::base::error::{Result, ResultExt};
 use crate::base::events::Event;
 use crate::base::files::short_path;
-use crate::base::interrupt;
 use crate::base::text::printable;
 use crate::base::verdict::Verdict;
 use crate::build::{Program, Source};
@@ -35,7 +34,7 @@ const SEED: u64 = 1;
 const UNCONFIRMED_FOLDER: &str = "unconfirmed";
 
 /// The settings of `--hack`.
-pub struct Hacking {
+pub struct HackOptions {
     /// How long each submission is stressed, and again how long its counterexample is shrunk.
     pub budget: Duration,
     /// Holds a folder of hacks for each problem.
@@ -58,7 +57,7 @@ pub struct Hack {
 /// Adds to each problem's cases the hacks that were kept earlier, and those found in `rows` now.
 pub fn add_to_problems(
     run: &GradingRun<'_>,
-    hacking: &Hacking,
+    options: &HackOptions,
     problems: &mut [Problem],
     rows: &[Row<'_>],
 ) -> Result<Vec<Hack>> {
@@ -70,7 +69,7 @@ pub fn add_to_problems(
                 && row.judgement.has_full_marks(problem.scoring())
         };
         let accepted: Vec<&Row<'_>> = rows.iter().filter(is_accepted).collect();
-        for case in hack_problem(run, hacking, problem, &accepted)? {
+        for case in hack_problem(run, options, problem, &accepted)? {
             let path = case.input.path().map(Path::to_owned).unwrap_or_default();
             let input = String::from_utf8_lossy(&fs::read(&path).reading(&path)?).into_owned();
             hacks.push(Hack {
@@ -108,7 +107,7 @@ pub fn record_defeated(
 /// The problem's kept hacks and the new ones against the `accepted` rows, as cases.
 fn hack_problem(
     run: &GradingRun<'_>,
-    hacking: &Hacking,
+    options: &HackOptions,
     problem: &Problem,
     accepted: &[&Row<'_>],
 ) -> Result<Vec<Case>> {
@@ -136,15 +135,23 @@ fn hack_problem(
     };
     let judge = Judge::new(context, problem)?;
     let reference = judge::build_reference(&context, problem, &Source::Path(reference.clone()))?;
-    let search_key = search_key(&judge, problem, &spec, &reference, hacking.budget)?;
+    let validators = Validators::of_package(&context, problem)?;
+    let search_key = search_key(
+        &judge,
+        problem,
+        &spec,
+        &reference,
+        &validators,
+        options.budget,
+    )?;
     let tools = InputTools {
-        validators: Validators::of_package(&context, problem)?,
+        validators,
         reference: Some(reference),
         ..InputTools::of_spec(problem, &judge, Some(spec))
     };
     // A spec that was read from the statement may allow invalid inputs, so it alone lowers no mark.
     let do_hacks_count = problem.spec.is_some() || !tools.validators.is_empty();
-    let mut folder = hacking.folder.join(&problem.id);
+    let mut folder = options.folder.join(&problem.id);
     if !do_hacks_count {
         folder.push(UNCONFIRMED_FOLDER);
     }
@@ -173,16 +180,13 @@ fn hack_problem(
             program: &program,
             seed: SEED,
             max_size: None,
-            shrink_budget: Some(hacking.budget),
+            shrink_budget: Some(options.budget),
         };
         let budget = Budget {
-            time: Some(hacking.budget),
+            time: Some(options.budget),
             iterations: None,
         };
-        let outcome = stress.search(budget, run.jobs);
-        // After Ctrl-C a search returns what it has so far, which must not be kept as its result.
-        interrupt::check()?;
-        match outcome {
+        match stress.search(budget, run.jobs) {
             Ok((_, None)) => run.store.put(survival_key, &true)?,
             Ok((_, Some(finding))) => {
                 let failure = finding.failure;
@@ -191,6 +195,7 @@ fn hack_problem(
                     failure.expected.as_deref().unwrap_or_default(),
                 )?;
             }
+            Err(error) if error.is_interrupted() => return Err(error),
             Err(error) => run.context.warn(&format!(
                 "{} could not be stressed: {error}",
                 row.attempt.display_path
@@ -239,13 +244,15 @@ fn search_key(
     problem: &Problem,
     spec: &Spec,
     reference: &Program,
+    validators: &Validators,
     budget: Duration,
 ) -> Result<Digest> {
     // The key of an empty generated case covers the limits, the comparison, the checker and the host.
     let empty_case = problem.extra_case(String::new(), Data::Bytes(Arc::default()), None);
+    let validators = validators.digest(&empty_case);
     let rules = judge.case_keys(&[empty_case], 1)?;
-    Ok(Digester::new("search 1")
-        .value(&(rules, spec.digest(), reference.digest(), budget))
+    Ok(Digester::new("search 2")
+        .value(&(rules, spec.digest(), reference.digest(), validators, budget))
         .finish())
 }
 

@@ -33,7 +33,7 @@ pub use backend::Backend;
 pub use changes::{Change, changes, forget_runs, record_marks};
 pub use gradable::require_gradable;
 pub use gradebook::{Gradebook, Standing};
-pub use hack::{Hack, Hacking};
+pub use hack::{Hack, HackOptions};
 pub use intake::listed;
 pub use local::ThisMachine;
 pub use marking::{Marking, ProblemMarking};
@@ -54,15 +54,15 @@ use crate::base::error::Result;
 use crate::base::verdict::Verdict;
 use crate::problem::Problem;
 
-/// Grades every attempt on `backend`. With `hacking`, counterexamples to the accepted programs are
+/// Grades every attempt on `backend`. With `hack_options`, counterexamples to the accepted programs are
 /// then added to `problems` as further cases, and everyone is graded again.
 pub fn grade<'a>(
     run: &GradingRun<'a>,
     backend: &dyn Backend,
     problems: &mut [Problem],
-    hacking: Option<&Hacking>,
+    hack_options: Option<&HackOptions>,
 ) -> Result<(Vec<Row<'a>>, Vec<Hack>)> {
-    let (mut rows, hacks) = judge_and_hack(run, backend, problems, hacking)?;
+    let (mut rows, hacks) = judge_and_hack(run, backend, problems, hack_options)?;
     best_attempt::adjust(&mut rows, run.marking, problems);
     Ok((rows, hacks))
 }
@@ -71,7 +71,7 @@ fn judge_and_hack<'a>(
     run: &GradingRun<'a>,
     backend: &dyn Backend,
     problems: &mut [Problem],
-    hacking: Option<&Hacking>,
+    hack_options: Option<&HackOptions>,
 ) -> Result<(Vec<Row<'a>>, Vec<Hack>)> {
     let original_cases: Vec<usize> = problems
         .iter()
@@ -79,11 +79,11 @@ fn judge_and_hack<'a>(
         .collect();
     let mut rows = best_attempt::grade_all(run, backend, problems, &original_cases)?;
     unpassed_cases::warn_of_faults(run.context, problems, &rows)?;
-    let Some(hacking) = hacking else {
+    let Some(hack_options) = hack_options else {
         return Ok((rows, Vec::new()));
     };
     loop {
-        let mut hacks = hack::add_to_problems(run, hacking, problems, &rows)?;
+        let mut hacks = hack::add_to_problems(run, hack_options, problems, &rows)?;
         if hacks.is_empty() {
             return Ok((rows, hacks));
         }

@@ -1,13 +1,13 @@
 //! Reads the text of a submission, up to a limit, to show it or to compare it with others.
 
 use crate::base::encoding::{Decoder, Encoding};
+use crate::base::files::read_start;
 use crate::base::text::printable;
 use crate::base::units::Size;
 use crate::build::imports;
 use crate::language::Languages;
 use crate::similarity::SourceFile;
 use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 use walkdir::{DirEntry, WalkDir};
 
@@ -45,7 +45,8 @@ pub fn read_sources(path: &Path, encoding: Option<Encoding>, max_size: Size) -> 
                 is_cut: true,
             };
         }
-        let Ok(mut bytes) = read_start(file.path(), bytes_left) else {
+        let read = |file: File| read_start(file, Size::bytes(bytes_left));
+        let Ok(mut bytes) = File::open(file.path()).and_then(read) else {
             continue;
         };
         let is_cut = bytes.len() as u64 == bytes_left;
@@ -82,12 +83,6 @@ fn is_code(path: &Path) -> bool {
 fn is_junk(entry: &DirEntry) -> bool {
     let name = entry.file_name();
     name.as_encoded_bytes().starts_with(b".") || name == "target"
-}
-
-fn read_start(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
-    let mut bytes: Vec<u8> = Vec::new();
-    File::open(path)?.take(max_bytes).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 #[cfg(test)]

@@ -136,6 +136,15 @@ impl Validators {
         self.built.is_empty()
     }
 
+    /// A digest of all that decides which inputs they accept in place of that of `case`.
+    pub fn digest(&self, case: &Case) -> Digest {
+        let mut digester = Digester::new("validators 1");
+        for validator in &self.built {
+            digester.value(&validator.digest(&validator.arguments(Some(case))));
+        }
+        digester.finish()
+    }
+
     /// Why `input` is invalid, in the words of the first validator that refuses it. `case` gives
     /// the validators their arguments and work files. A validator that breaks a limit is an error.
     pub fn rejection_reason(
@@ -238,14 +247,15 @@ impl Validator {
 
     /// Under this key the cache remembers that it accepted an input.
     fn acceptance_key(&self, input: Digest, arguments: &[String]) -> Digest {
+        let call = (input, self.digest(arguments));
+        Digester::new("valid input 3").value(&call).finish()
+    }
+
+    /// A digest of all that decides which inputs it accepts with these `arguments`.
+    fn digest(&self, arguments: &[String]) -> Digest {
         let accepts_with_zero = self.accepts(ExitStatus::SUCCESS);
-        let call = (
-            input,
-            self.helper.program.digest(),
-            arguments,
-            accepts_with_zero,
-        );
-        Digester::new("valid input 2").value(&call).finish()
+        let call = (self.helper.program.digest(), arguments, accepts_with_zero);
+        Digester::new("validator 1").value(&call).finish()
     }
 
     /// Runs it once, and also gives its stdout followed by its stderr.

@@ -40,12 +40,15 @@ impl Stress<'_> {
     }
 
     /// Searches on `jobs` threads. Returns what was tried, and the first failure after shrinking.
-    /// Ctrl-C may end it early without an error, so check for that before storing the result.
     pub fn search(&self, budget: Budget, jobs: usize) -> Result<(Coverage, Option<Finding>)> {
-        self.search_from(&[], budget, jobs)
+        let result = self.search_from(&[], budget, jobs);
+        // A search that was cut short must not pass for one that found nothing.
+        interrupt::check()?;
+        result
     }
 
-    /// Like [`Stress::search`], but tries the `samples` first, and later edits of them.
+    /// Like [`Stress::search`], but tries the `samples` first, and later edits of them. After
+    /// Ctrl-C it returns what it has so far.
     pub fn search_from(
         &self,
         samples: &[Sample],
@@ -104,3 +107,4 @@ impl Stress<'_> {
         constants
     }
 }
+use crate::base::interrupt;

@@ -13,7 +13,7 @@ use crate::base::error::{Error, Result};
 use crate::grade::assignment::Assignment;
 use crate::grade::intake::{self, Attempt, Intake, Request};
 use crate::grade::{
-    self, Backend, Gradebook, GradingRun, Hacking, Marking, RunCounts, ThisMachine,
+    self, Backend, Gradebook, GradingRun, HackOptions, Marking, RunCounts, ThisMachine,
 };
 use crate::prepare::Completion;
 use crate::problem::Problem;
@@ -156,9 +156,9 @@ impl<'a> Grading<'a> {
         self.grade_and_report(&run, backend, problems, session)
     }
 
-    fn hacking(&self) -> Option<Hacking> {
+    fn hack_options(&self) -> Option<HackOptions> {
         match &self.assignment.out {
-            Some(out) if self.assignment.hack => Some(Hacking {
+            Some(out) if self.assignment.hack => Some(HackOptions {
                 budget: self.assignment.hack_budget.unwrap_or(USUAL_HACK_BUDGET),
                 folder: out.join("hacks"),
             }),
@@ -175,7 +175,7 @@ impl<'a> Grading<'a> {
     ) -> Result<Exit> {
         // Until the store was locked, another grading could still write into the folder.
         let Destination { output, warnings } = self.destination(problems, session)?;
-        let (rows, hacks) = grade::grade(run, backend, problems, self.hacking().as_ref())?;
+        let (rows, hacks) = grade::grade(run, backend, problems, self.hack_options().as_ref())?;
         let book = Gradebook {
             problems,
             marking: self.marking,

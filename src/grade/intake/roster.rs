@@ -5,7 +5,7 @@ use super::roster_columns::{Columns, RosterEntry, is_digits};
 use super::roster_table::RosterTable;
 use crate::base::encoding::Decoder;
 use crate::base::error::{Error, Result};
-use crate::base::text::{clipped, printable};
+use crate::base::text::{clipped, printable, single_spaced};
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -100,7 +100,7 @@ fn cleaned(cell: &str) -> String {
     {
         cell = digits;
     }
-    cell.split_whitespace().collect::<Vec<&str>>().join(" ")
+    single_spaced(cell)
 }
 
 /// Whether `id` looks like `2.02E+07` or `2,02E+07`.

@@ -164,3 +164,26 @@ fn an_interrupted_search_is_made_again() {
         grading.finish().exits(130);
     }
 }
+
+#[test]
+fn a_changed_validator_has_the_survivors_searched_again() {
+    needs!("bash");
+    let workspace = Workspace::new();
+    workspace.write_all(
+        "sum",
+        &[
+            ("problem.yaml", "name: Sum\n"),
+            ("tribunal.yaml", "spec: a b where 1 <= a, b <= 2\n"),
+            ("data/secret/1.in", "1 2\n"),
+            ("data/secret/1.ans", "3\n"),
+            ("input_validators/v.sh", "exit 42"),
+            ("submissions/accepted/right.sh", RIGHT),
+        ],
+    );
+    workspace.write("class/kim/sum.sh", RIGHT);
+    let hack = "grade class -p sum -t 5 --out out --hack --hack-budget 1";
+    assert_eq!(outcomes(&workspace.json(hack))["kim"][0], "AC");
+    // Only a new search can find out that no input is valid now.
+    workspace.write("sum/input_validators/v.sh", "exit 43");
+    workspace.run(hack).says("could not be stressed");
+}
