@@ -1,4 +1,4 @@
-//! Reads what the slots of a phrase hold, such as the number in "at most <n>".
+//! Reads what the slots of a phrase hold, such as the number in `at most <n>`.
 
 use super::atoms::{Atom, Name, RELATIONS};
 use super::letters::{Members, read_members};

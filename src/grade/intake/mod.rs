@@ -1,6 +1,6 @@
 //! From what a teacher downloaded to a list of who handed in what for which problem.
 //!
-//! [`collect`] works in five steps:
+//! [`collect()`] works in five steps:
 //!
 //! 1. `scan` reads the folders and archives into a `tree`, and `disguised` finds the programs in notebooks
 //!    and `.txt` files.
