@@ -10,9 +10,14 @@ use libc::{c_int, c_void, dl_phdr_info};
 use std::fs::File;
 use std::io::Write;
 
-/// The width of the narrow mappings. Each costs about two microseconds to make, so a release build
-/// uses wider ones; in a debug build, the code that init needs is too scattered for that.
-const PAGES_PER_MAPPING: usize = if cfg!(debug_assertions) { 1 } else { 4 };
+/// The width of the narrow mappings. Each costs about four microseconds to make and to remove.
+const PAGES_PER_MAPPING: usize = 4;
+/// The width for code. In a debug build, the code that init needs is too scattered for the usual one.
+const PAGES_PER_CODE_MAPPING: usize = if cfg!(debug_assertions) {
+    1
+} else {
+    PAGES_PER_MAPPING
+};
 /// Written to `/proc/self/clear_refs`, this lowers the recorded peak RSS to the current RSS.
 const RESET_PEAK_RSS: &[u8] = b"5";
 
@@ -53,11 +58,17 @@ unsafe extern "C" fn drop_read_only_pages(
         unsafe { std::slice::from_raw_parts(object.dlpi_phdr, object.dlpi_phnum.into()) };
     // SAFETY: `sysconf` takes no pointer.
     let page_size = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize;
-    let mapping_size = PAGES_PER_MAPPING * page_size;
     for segment in segments {
         if segment.p_type != libc::PT_LOAD || segment.p_flags & libc::PF_W != 0 {
             continue;
         }
+        let is_code = segment.p_flags & libc::PF_X != 0;
+        let pages = if is_code {
+            PAGES_PER_CODE_MAPPING
+        } else {
+            PAGES_PER_MAPPING
+        };
+        let mapping_size = pages * page_size;
         let segment_start = (object.dlpi_addr as usize).wrapping_add(segment.p_vaddr as usize);
         // Only whole pages: a partial one may be shared with a writable segment.
         let start = segment_start.next_multiple_of(page_size);
