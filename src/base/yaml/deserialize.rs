@@ -126,7 +126,6 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Outcome<V::Value> {
-        self.0.refuse_decimal_comma()?;
         match self.0.entries().find(|(key, _)| !fields.contains(key)) {
             Some((key, value)) => Err(value.unknown_key(key, fields).into()),
             None => self.deserialize_map(visitor),

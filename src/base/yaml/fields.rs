@@ -16,8 +16,6 @@ impl<'a> Fields<'a> {
         if mapping.as_mapping().is_none() && !mapping.is_null {
             return Err(mapping.mismatch("must hold `key: value` pairs"));
         }
-        // This comes first, since an error about the `7` of `7,5` alone would not show the cause.
-        mapping.refuse_decimal_comma()?;
         Ok(Self {
             mapping,
             known_keys: Vec::new(),

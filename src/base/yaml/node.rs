@@ -16,7 +16,7 @@ const LONGEST_CAUSE: usize = 400;
 /// What a word processor makes of a hyphen.
 const LONG_DASHES: [char; 4] = ['‑', '–', '—', '−'];
 /// It gives both readings, since `1,000 ms` and `1,5 s` are both written.
-const COMMA_HELP: &str =
+pub(super) const COMMA_HELP: &str =
     "a number has no comma: write 1.5 for one and a half, and 1000 for a thousand";
 
 /// A value, with the place where it was written.
@@ -265,19 +265,6 @@ impl Node {
         let key = clipped(key, LONGEST_QUOTE);
         self.located(format!("unknown field `{key}`"))
             .help(format!("use one of {}", known.join(", ")))
-    }
-
-    /// Refuses a mapping such as `{score: 7,5}`, where the comma ends the value and YAML takes the
-    /// rest of the number for a key.
-    pub(super) fn refuse_decimal_comma(&self) -> Result<()> {
-        for (key, value) in self.entries() {
-            if value.is_empty() && key.starts_with(|first: char| first.is_ascii_digit()) {
-                let key = clipped(key, LONGEST_QUOTE);
-                let cause = format!("`{key}` stands alone after a comma, as if it were a key");
-                return Err(value.located(cause).help(COMMA_HELP));
-            }
-        }
-        Ok(())
     }
 
     fn description(&self) -> String {

@@ -1,6 +1,6 @@
 //! Turns the text of a YAML file into a tree of nodes.
 
-use super::node::{Content, LONGEST_QUOTE, Node, Place};
+use super::node::{COMMA_HELP, Content, LONGEST_QUOTE, Node, Place};
 use super::syntax_error;
 use crate::base::error::{Error, Result};
 use crate::base::text::clipped;
@@ -31,6 +31,14 @@ pub fn parse(text: &str, file: &Path) -> Result<Node> {
             place,
         }),
         Some(document) if matches!(document.value, Parsed::Mapping(_)) => {
+            if let Some(rest) = rest_of_split_number(&document.value, text) {
+                let written = clipped(written_at(rest, text), LONGEST_QUOTE);
+                let line = rest.line();
+                let cause = format!(
+                    "`{written}` stands alone after a comma, as if it were a key (line {line})"
+                );
+                return Err(Error::in_file(file, cause).help(COMMA_HELP));
+            }
             Ok(to_node(document, place, text))
         }
         Some(_) => {
@@ -47,6 +55,30 @@ enum Parsed {
     Text(String),
     List(Vec<Spanned<Parsed>>),
     Mapping(Vec<(Spanned<Option<String>>, Spanned<Parsed>)>),
+}
+
+/// The place of the `5` in a mapping such as `{score: 7,5}`. The comma ends the value there, and
+/// YAML takes the rest of the number for a key, so that the score would silently be 7.
+fn rest_of_split_number(parsed: &Parsed, source: &str) -> Option<Location> {
+    let search = |inner: &Spanned<Parsed>| rest_of_split_number(&inner.value, source);
+    let entries = match parsed {
+        Parsed::Mapping(entries) => entries,
+        Parsed::List(items) => return items.iter().find_map(search),
+        _ => return None,
+    };
+    let is_digit = |character: char| character.is_ascii_digit();
+    for ((_, number), (key, value)) in entries.iter().zip(entries.iter().skip(1)) {
+        let key_start = key.defined.span().byte_offset().unwrap_or_default() as usize;
+        if let (Parsed::Converted, Parsed::Null) = (&number.value, &value.value)
+            && let Some((before, after)) = source.split_at_checked(key_start)
+            && let Some(before_comma) = before.strip_suffix(',')
+            && before_comma.ends_with(is_digit)
+            && after.starts_with(is_digit)
+        {
+            return Some(key.defined);
+        }
+    }
+    entries.iter().find_map(|(_, value)| search(value))
 }
 
 /// Adds the places, and takes the text of converted scalars back from `source`.
@@ -200,6 +232,29 @@ mod tests {
             parsed("\u{feff}a: &n 1.50 # é\nb: [*n, !!int '7', !!str 8]\nc:\n- \n- x").to_json(),
             json!({ "a": "1.50", "b": ["1.50", "7", "8"], "c": ["", "x"] })
         );
+    }
+
+    #[test]
+    fn only_a_number_that_a_comma_splits_in_braces_is_refused() {
+        for text in [
+            "{a: 7,5}",
+            "é: [{b: x, time: 1,5s, c: 2}]",
+            "a:\n  b: {c: 1,000 ms}",
+        ] {
+            let error = parse(text, Path::new("f.yaml")).unwrap_err();
+            assert!(error.to_string().contains("stands alone"), "{text}");
+        }
+        for text in [
+            "a: 7,5",
+            "a: 1\n2d:",
+            "a: [7,5]",
+            "a: {1,2}",
+            "{a: 1,2: 3}",
+            "{a: 1, 2}",
+            "{a: n = 1,2}",
+        ] {
+            parsed(text);
+        }
     }
 
     #[test]
