@@ -32,76 +32,88 @@ pub fn run(compilation: &Compilation<'_>, entry_folder: &Path) -> Result<BuildOu
     if language.build.is_empty() {
         return Ok(BuildOutcome::Succeeded(String::new()));
     }
-    let first = try_each_file_list(compilation, &language.flags, entry_folder)?;
-    let BuildOutcome::Failed(mut diagnostics) = first else {
-        return Ok(first);
+    let mut tries = Tries {
+        compilation,
+        entry_folder,
+        exceeded: None,
     };
-    let mut exceeded: Option<String> = None;
-    if !language.newer_standard.is_empty() && !is_link_failure(&diagnostics) {
-        let words = [language.flags.words(), language.newer_standard.words()].concat();
-        match try_each_file_list(compilation, &Template::from_words(words), entry_folder)? {
-            success @ BuildOutcome::Succeeded(_) => return Ok(success),
-            BuildOutcome::Failed(newer) if gets_further(&newer, &diagnostics) => {
-                diagnostics = newer
-            }
-            BuildOutcome::Failed(_) => {}
-            BuildOutcome::ExceededLimit(message) => exceeded = Some(message),
-        }
-    }
-    for flags in compilation.retry_flags() {
-        match try_each_file_list(compilation, &flags, entry_folder)? {
-            success @ BuildOutcome::Succeeded(_) => return Ok(success),
-            BuildOutcome::Failed(_) => {}
-            BuildOutcome::ExceededLimit(message) => exceeded = Some(message),
-        }
-    }
-    Ok(failure_after_retries(diagnostics, exceeded))
-}
-
-/// The outcome when no try has succeeded. `exceeded` is the message of a retry that a limit stopped.
-/// That retry might succeed another time, so the failure must not be cached.
-fn failure_after_retries(diagnostics: String, exceeded: Option<String>) -> BuildOutcome {
-    match exceeded {
-        Some(message) => BuildOutcome::ExceededLimit(format!(
-            "{}\n\nin a further try, {message}",
-            diagnostics.trim_end()
+    match (tries.with_each_set_of_flags()?, tries.exceeded) {
+        // The retry that was stopped might succeed another time, so this must not be cached.
+        (BuildOutcome::Failed(diagnostics), Some(message)) => Ok(BuildOutcome::ExceededLimit(
+            format!("{}\n\nin a further try, {message}", diagnostics.trim_end()),
         )),
-        None => BuildOutcome::Failed(diagnostics),
+        (outcome, _) => Ok(outcome),
     }
 }
 
-/// Builds the files that surely make up the program, and after a failure adds each set of extra
-/// files in turn. If all fail, the diagnostics are those for the likeliest choice.
-fn try_each_file_list(
-    compilation: &Compilation<'_>,
-    base_flags: &Template,
-    entry_folder: &Path,
-) -> Result<BuildOutcome> {
-    let sources = &compilation.sources;
-    let build_adding = |names: &[String]| {
-        let chosen = compilation.with_sources(sources.with_extra(names));
-        build_with(&chosen, base_flags, entry_folder)
-    };
-    // In C, a further file can only supply what the linker misses.
-    let may_lack_files =
-        |output: &str| compilation.language.imports != Some(Imports::C) || is_link_failure(output);
-    let first = match build_adding(&[])? {
-        BuildOutcome::Failed(output) if may_lack_files(&output) => output,
-        outcome => return Ok(outcome),
-    };
-    let mut likelier: Option<String> = None;
-    let mut exceeded: Option<String> = None;
-    for extra in &sources.extras {
-        match build_adding(&extra.names)? {
-            success @ BuildOutcome::Succeeded(_) => return Ok(success),
-            BuildOutcome::Failed(output) if extra.is_likely_needed => {
-                likelier.get_or_insert(output);
+/// The tries at building one program.
+struct Tries<'a> {
+    compilation: &'a Compilation<'a>,
+    entry_folder: &'a Path,
+    /// The message of the latest try that a limit has stopped.
+    exceeded: Option<String>,
+}
+
+impl Tries<'_> {
+    /// Builds with the usual flags, and after a failure with each other set in turn.
+    fn with_each_set_of_flags(&mut self) -> Result<BuildOutcome> {
+        let language = self.compilation.language;
+        let first = self.with_each_file_list(&language.flags)?;
+        let BuildOutcome::Failed(mut diagnostics) = first else {
+            return Ok(first);
+        };
+        if !language.newer_standard.is_empty() && !is_link_failure(&diagnostics) {
+            let words = [language.flags.words(), language.newer_standard.words()].concat();
+            match self.with_each_file_list(&Template::from_words(words))? {
+                success @ BuildOutcome::Succeeded(_) => return Ok(success),
+                BuildOutcome::Failed(newer) if gets_further(&newer, &diagnostics) => {
+                    diagnostics = newer
+                }
+                _ => {}
             }
-            BuildOutcome::Failed(_) => {}
-            BuildOutcome::ExceededLimit(message) => exceeded = Some(message),
         }
+        for flags in self.compilation.retry_flags() {
+            let retry = self.with_each_file_list(&flags)?;
+            if let BuildOutcome::Succeeded(_) = retry {
+                return Ok(retry);
+            }
+        }
+        Ok(BuildOutcome::Failed(diagnostics))
     }
-    Ok(failure_after_retries(likelier.unwrap_or(first), exceeded))
+
+    /// Builds the files that surely make up the program, and after a failure adds each set of extra
+    /// files in turn. If all fail, the diagnostics are those for the likeliest choice.
+    fn with_each_file_list(&mut self, base_flags: &Template) -> Result<BuildOutcome> {
+        let compilation = self.compilation;
+        let first = self.once(&[], base_flags)?;
+        // In C, a further file can only supply what the linker misses.
+        let may_lack_files = matches!(&first, BuildOutcome::Failed(output)
+            if compilation.language.imports != Some(Imports::C) || is_link_failure(output));
+        if !may_lack_files {
+            return Ok(first);
+        }
+        let mut likelier: Option<BuildOutcome> = None;
+        for extra in &compilation.sources.extras {
+            let outcome = self.once(&extra.names, base_flags)?;
+            if let BuildOutcome::Succeeded(_) = outcome {
+                return Ok(outcome);
+            }
+            if extra.is_likely_needed {
+                likelier.get_or_insert(outcome);
+            }
+        }
+        Ok(likelier.unwrap_or(first))
+    }
+
+    fn once(&mut self, extra_files: &[String], base_flags: &Template) -> Result<BuildOutcome> {
+        let sources = self.compilation.sources.with_extra(extra_files);
+        let chosen = self.compilation.with_sources(sources);
+        let outcome = build_with(&chosen, base_flags, self.entry_folder)?;
+        if let BuildOutcome::ExceededLimit(message) = &outcome {
+            self.exceeded = Some(message.clone());
+        }
+        Ok(outcome)
+    }
 }
 
 /// One try in a sandbox of its own, whose product is copied out if it succeeds.

@@ -7,6 +7,10 @@ use crate::sandboxed::{
 use crate::support::{Run, Workspace};
 use std::fs;
 
+/// It includes itself two million times: tens of seconds, in little memory.
+const SLOW_TO_BUILD: &str =
+    "#if __INCLUDE_LEVEL__ < 21\n#include __FILE__\n#include __FILE__\n#endif\n";
+
 fn with_number_to_steal(workspace: &SandboxedWorkspace) {
     workspace
         .write("test/1.in", "")
@@ -107,10 +111,9 @@ fn assert_build_is_stopped(workspace: &SandboxedWorkspace, time: &str, source: &
 #[test]
 fn a_build_that_takes_too_long_is_stopped() {
     needs!("gcc");
-    // It includes itself two million times: tens of seconds, in little memory.
-    let source = "#if __INCLUDE_LEVEL__ < 21\n#include __FILE__\n#include __FILE__\n#endif\n";
-    in_confining_tiers()
-        .for_each(|workspace| assert_build_is_stopped(&workspace, "200ms", source, "time limit"));
+    in_confining_tiers().for_each(|workspace| {
+        assert_build_is_stopped(&workspace, "200ms", SLOW_TO_BUILD, "time limit")
+    });
 }
 
 #[test]
@@ -118,10 +121,7 @@ fn a_failure_is_not_cached_if_a_retry_took_too_long() {
     needs!("gcc");
     let workspace = Workspace::new();
     let languages = "languages: {c: {newer_standard: -DNEWER}}";
-    // The first try fails at once, and the retry includes the file two million times.
-    let source = "#ifndef NEWER\n#error too old\n#elif __INCLUDE_LEVEL__ < 21\n\
-                  #include __FILE__\n#include __FILE__\n#endif\n\
-                  #if __INCLUDE_LEVEL__ == 0\nint main() {}\n#endif\n";
+    let source = format!("#ifndef NEWER\n#error too old\n#else\n{SLOW_TO_BUILD}#endif\n");
     workspace.write("a.c", source);
     workspace.write("test/1.in", "").write("test/1.out", "");
     let config = format!("build_time_limit: 500ms\n{languages}\n");
@@ -134,4 +134,19 @@ fn a_failure_is_not_cached_if_a_retry_took_too_long() {
         format!("build_time_limit: 600ms\n{languages}\n"),
     );
     workspace.run("test a.c").exits(1).says("600");
+}
+
+#[test]
+fn a_needless_file_that_takes_too_long_does_not_end_the_retries() {
+    needs!("gcc");
+    let workspace = Workspace::with_case("", "");
+    let config = "build_time_limit: 1s\nlanguages: {c: {fallback_flags: -Dmissing=getchar}}\n";
+    workspace
+        .write(".tribunal.yaml", config)
+        .write(
+            "project/main.c",
+            "int missing(void); int main() { missing(); }",
+        )
+        .write("project/test_slow.c", SLOW_TO_BUILD);
+    workspace.expect("AC", "project -p test");
 }
