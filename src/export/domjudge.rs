@@ -72,6 +72,10 @@ fn warn_of_losses(problem: &Problem, files: &mut Files) {
     } else if let Some(warning) = scoring::flattening_warning(problem) {
         files.warn(warning);
     }
+    let mut feedback = problem.case_feedback.values();
+    if feedback.any(|feedback| feedback.is_full || feedback.hint.is_some()) {
+        files.warn("the cases' `hint` and `full_feedback` are left out".to_owned());
+    }
     let rules = &problem.plan.rules;
     if !rules.languages.is_empty() || rules.code_limit.is_some() {
         files.warn(

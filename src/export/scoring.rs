@@ -72,7 +72,10 @@ pub fn folders(problem: &Problem) -> Result<Vec<Folder<'_>>> {
         let folders = scored_folders(problem)?;
         if *has_verdict_rules && let Some(group) = group_that_may_fail_with_points(problem, 0) {
             let what = "a failure that forfeits the points of the other cases";
-            return Err(refusal_in(problem, group, what));
+            return Err(refusal_in(problem, group, what).help(
+                "add accept_if_any_accepted to the grader_flags in the group's testdata.yaml, or in \
+                 data/testdata.yaml add ignore_sample if only a failed sample forfeits them",
+            ));
         }
         Ok(folders)
     }

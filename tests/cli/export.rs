@@ -145,7 +145,8 @@ fn legacy_subtasks_keep_their_scores() {
     workspace
         .run("export p --out other")
         .exits(2)
-        .says("forfeits the points of the other cases, as in the group `secret`");
+        .says("forfeits the points of the other cases, as in the group `secret`")
+        .says("accept_if_any_accepted");
 }
 
 #[test]
@@ -165,6 +166,8 @@ fn hints_and_full_feedback_are_kept() {
         settings.contains("hint: Try one.") && settings.contains("full_feedback: true"),
         "{settings}"
     );
+    let for_domjudge = workspace.run("export p --out other --format domjudge");
+    for_domjudge.says("`hint` and `full_feedback` are left out");
 }
 
 #[test]
