@@ -150,9 +150,9 @@ fn hack_problem(
         ..InputTools::of_spec(problem, &judge, Some(spec))
     };
     // A spec that was read from the statement may allow invalid inputs, so it alone lowers no mark.
-    let do_hacks_count = problem.spec.is_some() || !tools.validators.is_empty();
+    let hacks_lower_marks = problem.spec.is_some() || !tools.validators.is_empty();
     let mut folder = options.folder.join(&problem.id);
-    if !do_hacks_count {
+    if !hacks_lower_marks {
         folder.push(UNCONFIRMED_FOLDER);
     }
     let mut hacks = HackFolder::open(folder, &tools)?;
@@ -202,7 +202,7 @@ fn hack_problem(
             )),
         }
     }
-    if do_hacks_count {
+    if hacks_lower_marks {
         return Ok(hacks.cases);
     }
     warn_of_unconfirmed(&hacks, accepted, &context)?;

@@ -8,6 +8,7 @@ use super::search::{Budget, SearchOutcome, search};
 use super::source::InputSource;
 use super::trial::{Tester, Trial, TrialOptions};
 use crate::base::error::{Error, Result};
+use crate::base::interrupt;
 use crate::build::Program;
 use crate::inputs::InputTools;
 use crate::spec::numbers_in;
@@ -107,4 +108,3 @@ impl Stress<'_> {
         constants
     }
 }
-use crate::base::interrupt;

@@ -122,18 +122,18 @@ fn inspect_subtasks(
 }
 
 fn read(spec: &Spec, cases: &[&Case], jobs: usize) -> Result<Measured> {
-    let measured = parallel::map(cases, jobs, |(), case| {
+    let by_case = parallel::map(cases, jobs, |(), case| {
         Ok(spec.measure_extents(case.input.open()?, &case.name))
     })?;
-    let mut reading = Measured::default();
-    for extents in measured {
+    let mut measured = Measured::default();
+    for extents in by_case {
         match extents {
-            Ok(extents) => reading.extents.merge(extents),
-            Err(MeasureError::TooLargeOrUnreadable) => reading.too_large += 1,
-            Err(MeasureError::Invalid(why)) => reading.refusals.push(refusal(&why)),
+            Ok(extents) => measured.extents.merge(extents),
+            Err(MeasureError::TooLargeOrUnreadable) => measured.too_large += 1,
+            Err(MeasureError::Invalid(why)) => measured.refusals.push(refusal(&why)),
         }
     }
-    Ok(reading)
+    Ok(measured)
 }
 
 /// Why the spec, as a validator, refuses the case. Other judges give an ICPC package's inputs as they are

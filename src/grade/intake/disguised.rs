@@ -1,10 +1,11 @@
 //! Programs that were not handed in as source files: notebooks, and sources saved as `.txt`.
 
 use super::model::Request;
-use super::source_text::{MAX_SOURCE_SIZE, language_of, read_raw};
+use super::source_text::{language_of, read_raw};
 use crate::base::digest::Digester;
 use crate::base::error::{Result, ResultExt};
 use crate::base::files::read_limited;
+use crate::build::LARGEST_SOURCE;
 use crate::language::Languages;
 use crate::store::cache::Entry;
 use regex_lite::Regex;
@@ -55,7 +56,7 @@ pub fn convert(path: &Path, name: &str, request: &Request<'_>) -> Result<Option<
             .map(|(extension, code)| (format!("{stem}.{extension}"), code.into_bytes())),
         "txt" if language_of(Path::new(stem), request.languages).is_some() => {
             // Taking an unreadable file for an empty one would give its author a wrong answer.
-            Some((stem.to_owned(), read_limited(path, MAX_SOURCE_SIZE)?))
+            Some((stem.to_owned(), read_limited(path, LARGEST_SOURCE)?))
         }
         "txt" if !stem.to_lowercase().contains("readme") => {
             let content = read_raw(path);

@@ -24,5 +24,6 @@ fn list_of(names: &[&str], most_shown: usize) -> Option<String> {
         return None;
     }
     let (shown, rest) = names.split_at(names.len().min(most_shown));
+    // The shown names together take the place of the first thing.
     Some(first_and_more(&shown.join(", "), 1 + rest.len()))
 }

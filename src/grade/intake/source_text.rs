@@ -3,15 +3,13 @@
 
 use crate::base::encoding::Decoder;
 use crate::base::files::read_limited;
-use crate::base::units::Size;
+use crate::build::LARGEST_SOURCE;
 use crate::language::{Language, Languages};
 use std::path::Path;
 
-pub const MAX_SOURCE_SIZE: Size = Size::mib(16);
-
 /// The file's bytes, or none if it cannot be read.
 pub fn read_raw(path: &Path) -> Vec<u8> {
-    read_limited(path, MAX_SOURCE_SIZE).unwrap_or_default()
+    read_limited(path, LARGEST_SOURCE).unwrap_or_default()
 }
 
 /// The file as UTF-8, under the encoding that `decoder` states. A guess is not recorded.

@@ -16,7 +16,7 @@ use crate::language::Language;
 use crate::problem::{Case, Problem};
 use std::path::Path;
 
-const LARGEST_SOURCE: Size = Size::mib(1);
+const LARGEST_MUTATED_SOURCE: Size = Size::mib(1);
 
 /// Makes mutants of `reference`, runs each on the cases of `problem`, and returns those that pass. The
 /// others are counted in `hacking`, and `progress` is told of each.
@@ -40,7 +40,7 @@ pub fn survivors<'a>(
         return Ok(Vec::new());
     };
     let real_path = reference.canonicalize().reading(reference)?;
-    let source = problem.decoder.read(reference, LARGEST_SOURCE)?;
+    let source = problem.decoder.read(reference, LARGEST_MUTATED_SOURCE)?;
     let solution = problem
         .solutions
         .iter()

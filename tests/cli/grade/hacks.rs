@@ -183,7 +183,7 @@ fn a_changed_validator_has_the_survivors_searched_again() {
     workspace.write("class/kim/sum.sh", RIGHT);
     let hack = "grade class -p sum -t 5 --out out --hack --hack-budget 1";
     assert_eq!(outcomes(&workspace.json(hack))["kim"][0], "AC");
-    // Only a new search can find out that no input is valid now.
+    // No input is valid now. A new search warns of that however few inputs it gets to try.
     workspace.write("sum/input_validators/v.sh", "exit 43");
     workspace.run(hack).says("could not be stressed");
 }

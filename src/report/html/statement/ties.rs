@@ -1,5 +1,5 @@
-//! Finds the text that is tied to an inline formula: that must stay on one line with it. A browser would otherwise end
-//! a line between a formula and its bracket, its comma or a Korean particle.
+//! Finds the text that must stay on one line with an inline formula, and is here called tied to it. A browser would
+//! otherwise end a line between a formula and its bracket, its comma or a Korean particle.
 
 use crate::statement::tree::Node;
 
