@@ -4,7 +4,7 @@ use crate::figures::compare_times;
 use crate::overhead::{DOUBLES, bare_loop};
 use crate::workspace::Workspace;
 
-const SOLUTION: &str = r#"#include <bits/stdc++.h>
+pub const SOLUTION: &str = r#"#include <bits/stdc++.h>
 using namespace std;
 int main() {
     int n;

@@ -7,7 +7,7 @@ use std::fs;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-const PROBLEMS: [&str; 3] = ["first", "second", "third"];
+pub const PROBLEMS: [&str; 3] = ["first", "second", "third"];
 /// An extension, a comment's start, and a program that prints `a OP b`.
 type SourceTemplate = (&'static str, &'static str, &'static str);
 pub const CPP: SourceTemplate = (

@@ -4,6 +4,7 @@ mod accuracy;
 mod build;
 #[cfg(feature = "cluster")]
 mod cluster;
+mod commands_side_by_side;
 mod fault_soak;
 mod figures;
 mod grade;
@@ -27,6 +28,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("cold-class", peers::cold_class),
     ("overhead", overhead::run),
     ("side-by-side", side_by_side::run),
+    ("commands-side-by-side", commands_side_by_side::run),
     ("cores", overhead::cores),
     ("many-cases", overhead::many_cases),
     ("accuracy", accuracy::run),

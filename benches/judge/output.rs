@@ -3,7 +3,7 @@
 use crate::figures::{compare_times, report};
 use crate::workspace::Workspace;
 
-const PRINTS: &str = r#"#include <string.h>
+pub const PRINTS: &str = r#"#include <string.h>
 #include <unistd.h>
 char block[100000];
 int main() {

@@ -7,12 +7,12 @@ use crate::overhead::DOUBLES;
 use crate::workspace::{TIERS, Workspace};
 use std::path::{Path, PathBuf};
 
-pub const BASELINE_VARIABLE: &str = "TRIBUNAL_BASELINE";
+const BASELINE_VARIABLE: &str = "TRIBUNAL_BASELINE";
 /// A run on few cases measures start-up, which is taken off the run on many.
 const FEW_CASES: usize = 3;
 const MANY_CASES: usize = 1003;
 const ROUNDS: usize = 21;
-const TARGET_RATIO: f64 = 1.05;
+pub const TARGET_RATIO: f64 = 1.05;
 
 /// The milliseconds that one case costs each binary, measured back to back.
 struct Round {
@@ -20,11 +20,19 @@ struct Round {
     baseline: f64,
 }
 
-pub fn run(workspace: &Workspace) {
-    let Some(baseline) = std::env::var_os(BASELINE_VARIABLE) else {
-        return println!("  skipped: {BASELINE_VARIABLE} names no other tribunal binary");
+/// The binary to compare with. If none is named, this says that the benchmark is skipped.
+pub fn baseline_binary() -> Option<PathBuf> {
+    let Some(path) = std::env::var_os(BASELINE_VARIABLE) else {
+        println!("  skipped: {BASELINE_VARIABLE} names no other tribunal binary");
+        return None;
     };
-    let baseline = std::path::absolute(baseline).unwrap();
+    Some(std::path::absolute(path).unwrap())
+}
+
+pub fn run(workspace: &Workspace) {
+    let Some(baseline) = baseline_binary() else {
+        return;
+    };
     let ours = PathBuf::from(env!("CARGO_BIN_EXE_tribunal"));
     workspace.compile("doubles", DOUBLES);
     for count in [FEW_CASES, MANY_CASES] {

@@ -1,7 +1,7 @@
 //! Stress testing rookpath, against the shell loop that contestants write.
 
 use crate::figures::{report, report_rates};
-use crate::side_by_side::BASELINE_VARIABLE;
+use crate::side_by_side::baseline_binary;
 use crate::workspace::Workspace;
 use serde_json::Value;
 use std::time::Instant;
@@ -56,11 +56,10 @@ pub fn speed(workspace: &Workspace) {
 
 /// Compiled programs, against the tribunal binary that `TRIBUNAL_BASELINE` names.
 pub fn side_by_side(workspace: &Workspace) {
-    let Ok(baseline) = std::env::var(BASELINE_VARIABLE) else {
-        return println!("  skipped: {BASELINE_VARIABLE} names no other tribunal binary");
+    let Some(baseline) = baseline_binary() else {
+        return;
     };
     prepare(workspace);
-    let baseline = std::path::absolute(baseline).unwrap();
     let baseline = shlex::try_quote(baseline.to_str().unwrap()).unwrap();
     let rate = |binary: &str| rate_of(workspace, &format!("{binary} {STRESS} --iterations 3000"));
     let rounds: Vec<[f64; 2]> = (0..2 * ROUNDS + 1)
