@@ -11,7 +11,7 @@ use std::fs::File;
 use std::io::Write;
 
 /// The width of the narrow mappings. Each costs about four microseconds to make and to remove.
-const PAGES_PER_MAPPING: usize = 4;
+const PAGES_PER_MAPPING: usize = 6;
 /// The width for code. In a debug build, the code that init needs is too scattered for the usual one.
 const PAGES_PER_CODE_MAPPING: usize = if cfg!(debug_assertions) {
     1
