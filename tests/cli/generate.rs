@@ -105,10 +105,10 @@ fn a_rebuilt_case_is_answered_with_its_own_arguments_and_files() {
         .write("reference.sh", "echo $1; cat note");
     for name in ["a", "b"] {
         workspace
-            .write(&format!("p/data/secret/{name}.in"), "1\n")
-            .write(&format!("p/data/secret/{name}.ans"), "old\n")
+            .write(format!("p/data/secret/{name}.in"), "1\n")
+            .write(format!("p/data/secret/{name}.ans"), "old\n")
             .write(
-                &format!("p/data/secret/{name}.yaml"),
+                format!("p/data/secret/{name}.yaml"),
                 format!("args: [{name}]\n"),
             );
     }
