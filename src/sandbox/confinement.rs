@@ -63,7 +63,7 @@ pub struct Confinement {
 /// size of the sandbox's init.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum MemoryFloor {
-    /// Under 3 MiB, for a program whose memory is reported. Shrinking init takes several milliseconds.
+    /// About 3 MiB, for a program whose memory is reported. Shrinking init takes several milliseconds.
     Low,
     /// Up to the size of tribunal's binary, for a program whose memory only has to stay under a
     /// generous limit.

@@ -113,7 +113,9 @@ fn large_outputs_swell_neither_tribunal_nor_later_figures() {
     let workspace = in_best_tier();
     let name = unique_name();
     let wait = format!("wait {name}");
+    // The second figure is the baseline, since the first one lacks the code that init loads to end a run.
     let requests = [
+        "finish",
         "finish",
         "print 300",
         "print 1000",
@@ -122,7 +124,7 @@ fn large_outputs_swell_neither_tribunal_nor_later_figures() {
         &wait,
     ];
     workspace.set_cases("act", &requests.map(|request| (request, "done")));
-    workspace.write("test/2.out", vec![b'z'; 300 << 20]);
+    workspace.write("test/3.out", vec![b'z'; 300 << 20]);
     let judge = Running::start(&mut workspace.test("act -t 50"));
     let last = judge.next_named(&name, None);
     assert!(
@@ -131,9 +133,9 @@ fn large_outputs_swell_neither_tribunal_nor_later_figures() {
         judge.peak_mib()
     );
     send(last, Signal::USR1);
-    let cases = cases_of(&judge.finish(), "AC AC OLE AC AC AC");
+    let cases = cases_of(&judge.finish(), "AC AC AC OLE AC AC AC");
     assert!(
-        memory_mib(&cases[4]) < memory_mib(&cases[0]) + 1.5,
+        memory_mib(&cases[5]) < memory_mib(&cases[1]) + 1.5,
         "{cases:?}"
     );
 }
