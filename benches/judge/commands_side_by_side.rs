@@ -2,33 +2,14 @@
 //!
 //! `TRIBUNAL_BASELINE=/path/to/tribunal cargo bench -- commands-side-by-side`
 
-use crate::figures::{report_times, seconds};
+use crate::figures::report_times;
 use crate::overhead::DOUBLES;
-use crate::side_by_side::{TARGET_RATIO, baseline_binary};
+use crate::release::{Release, Rounds, TARGET_RATIO};
 use crate::workspace::Workspace;
 use crate::{build, grade, output};
 use std::fs;
-use std::path::{Path, PathBuf};
-
-/// One of the two binaries. Each has a folder for its cache and results, as two releases may store
-/// different things.
-struct Release {
-    binary: PathBuf,
-    folder: &'static str,
-}
 
 impl Release {
-    /// The seconds that `tribunal ARGUMENTS` takes.
-    fn time(&self, workspace: &Workspace, arguments: &str) -> f64 {
-        let binary = shlex::try_quote(self.binary.to_str().unwrap()).unwrap();
-        let mut command = workspace.command(&format!("{binary} {arguments}"));
-        command.env("XDG_CACHE_HOME", workspace.path(self.folder));
-        seconds(&mut || {
-            let output = command.output().unwrap();
-            assert!(output.status.success(), "{arguments}: {output:?}");
-        })
-    }
-
     fn time_grading(&self, workspace: &Workspace, class: &str) -> f64 {
         let problems = grade::PROBLEMS.join(" ");
         let arguments = format!("grade {class} -p {problems} --out {}/{class}", self.folder);
@@ -42,12 +23,9 @@ impl Release {
 }
 
 pub fn run(workspace: &Workspace) {
-    let Some(baseline) = baseline_binary() else {
+    let Some(releases) = Release::both() else {
         return;
     };
-    let ours = Path::new(env!("CARGO_BIN_EXE_tribunal")).to_owned();
-    let releases =
-        [(ours, "ours"), (baseline, "baseline")].map(|(binary, folder)| Release { binary, folder });
     let compare = |label: &str, rounds: Rounds, time: &mut dyn FnMut(&Release) -> f64| {
         report_times(label, &rounds.measure(&releases, time), TARGET_RATIO);
     };
@@ -86,38 +64,4 @@ pub fn run(workspace: &Workspace) {
     compare("their regrade", Rounds::new(1, 21), &mut |release| {
         release.time_grading(workspace, "scripts")
     });
-}
-
-/// How often each binary is run.
-struct Rounds {
-    to_fill_caches: usize,
-    measured: usize,
-}
-
-impl Rounds {
-    fn new(to_fill_caches: usize, measured: usize) -> Self {
-        Self {
-            to_fill_caches,
-            measured,
-        }
-    }
-
-    /// Our seconds and the baseline's, for each measured round. They take turns to go first, so that
-    /// neither always gains from following the other.
-    fn measure(
-        &self,
-        [ours, baseline]: &[Release; 2],
-        time: &mut dyn FnMut(&Release) -> f64,
-    ) -> Vec<(f64, f64)> {
-        let mut pairs: Vec<(f64, f64)> = Vec::new();
-        for round in 0..self.to_fill_caches + self.measured {
-            if round % 2 == 0 {
-                pairs.push((time(ours), time(baseline)));
-            } else {
-                let baseline_seconds = time(baseline);
-                pairs.push((time(ours), baseline_seconds));
-            }
-        }
-        pairs.split_off(self.to_fill_caches)
-    }
 }

@@ -11,6 +11,7 @@ mod grade;
 mod output;
 mod overhead;
 mod peers;
+mod release;
 mod side_by_side;
 mod soak;
 mod stress;

@@ -1,7 +1,7 @@
 //! Stress testing rookpath, against the shell loop that contestants write.
 
 use crate::figures::{report, report_rates};
-use crate::side_by_side::baseline_binary;
+use crate::release::baseline_binary;
 use crate::workspace::Workspace;
 use serde_json::Value;
 use std::time::Instant;
