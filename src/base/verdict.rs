@@ -74,6 +74,11 @@ impl Verdict {
             Verdict::Accepted | Verdict::Skipped | Verdict::Unchecked
         )
     }
+
+    /// Whether it is a failure of the program, and not of the judge.
+    pub fn is_charged(self) -> bool {
+        self.is_failure() && self != Verdict::JudgeError
+    }
 }
 
 impl Display for Verdict {

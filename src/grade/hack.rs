@@ -11,7 +11,6 @@ use crate::base::error::{Result, ResultExt};
 use crate::base::events::Event;
 use crate::base::files::short_path;
 use crate::base::text::printable;
-use crate::base::verdict::Verdict;
 use crate::build::{Program, Source};
 use crate::context::Context;
 use crate::infer::stated_or_inferred_spec;
@@ -314,7 +313,7 @@ impl<'a> HackFolder<'a> {
         let mut runner = CaseRunner::without_memory_figures(judge, program);
         for case in &self.cases {
             let verdict = runner.judge(case, &judge.limits(program, case)?)?.verdict;
-            if verdict.is_failure() && verdict != Verdict::JudgeError {
+            if verdict.is_charged() {
                 return Ok(true);
             }
         }

@@ -51,8 +51,8 @@ pub fn warn_of_faults(context: Context<'_>, problems: &[Problem], rows: &[Row<'_
 
 /// Whether some contestant is charged with failing a case, and none has passed it.
 fn is_unpassed(mut verdicts: impl Iterator<Item = Verdict> + Clone) -> bool {
-    let is_charged = |verdict: Verdict| verdict.is_failure() && verdict != Verdict::JudgeError;
-    verdicts.clone().any(is_charged) && verdicts.all(|verdict| verdict != Verdict::Accepted)
+    verdicts.clone().any(Verdict::is_charged)
+        && verdicts.all(|verdict| verdict != Verdict::Accepted)
 }
 
 #[cfg(test)]

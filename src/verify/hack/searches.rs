@@ -100,7 +100,7 @@ impl Searches<'_> {
             let result = runner
                 .judge(&case, &self.tools.judge.limits(program, &case)?)?
                 .requiring_full_points();
-            if result.verdict.is_failure() && result.verdict != Verdict::JudgeError {
+            if result.verdict.is_charged() {
                 return Ok(Some(BadRun {
                     verdict: Some(result.verdict),
                     message: result.message,
